@@ -1,0 +1,1 @@
+"""Docs as text: reading them, rendering them and putting them into files."""

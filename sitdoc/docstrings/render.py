@@ -1,0 +1,146 @@
+"""Lays a doc's prose out by a convention's template."""
+
+import re
+import textwrap
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+from jinja2 import FileSystemLoader, StrictUndefined, TemplateError, pass_context
+from jinja2.runtime import Context
+from jinja2.sandbox import SandboxedEnvironment
+
+from sitdoc.errors import SitdocError
+from sitdoc.summarize.request import Field, Part
+from sitdoc.syntax.definition import Definition, Slot
+from sitdoc.syntax.extract import ParsedFile
+from sitdoc.syntax.language import Language
+from sitdoc.syntax.source import Edit
+
+_MIN_WIDTH = 24
+# At the start of a line, punctuation or a number can be a tag, directive, prompt or list.
+_SPACE_BEFORE_MARKUP = re.compile(r" (?=[^\w\"'(]|\d+[.)]|Deprecated:)")
+_UNBREAKABLE = "\0"
+_LOOKALIKES = str.maketrans({"\u2018": "'", "\u2019": "'", "“": '"', "”": '"', "—": "-", "→": "to"})
+
+
+@dataclass(frozen=True)
+class Style:
+    convention: str
+    line_length: int
+    # A project's own templates, which are searched before sitdoc's.
+    templates: Path | None = None
+
+    def width_at(self, indent: str) -> int:
+        return max(self.line_length - len(indent.expandtabs(4)), _MIN_WIDTH)
+
+
+@dataclass(frozen=True)
+class Prose:
+    """The words of one doc: a sentence for the summary, and one for each field or for none."""
+
+    summary: str
+    fields: Mapping[Field, str]
+
+
+def summary_room(language: Language, style: Style, slot: Slot) -> int | None:
+    """Return how long a summary may be, where it has to stay on one line."""
+    margin = language.summary_margin
+    return None if margin is None else style.width_at(slot.indent) - margin
+
+
+def doc_edits(
+    parsed: ParsedFile, definition: Definition, slot: Slot, prose: Prose, style: Style
+) -> list[Edit]:
+    """Return the edits that put a new doc into its slot."""
+    width = style.width_at(slot.indent)
+    lines = parsed.language.delimit(render(parsed, definition, prose, style, width), width)
+    text = "\n".join(slot.indent + line if line else "" for line in lines)
+    return [Edit(slot.span, slot.before + text + slot.after), *slot.spacing]
+
+
+def render(
+    parsed: ParsedFile, definition: Definition, prose: Prose, style: Style, width: int
+) -> list[str]:
+    """Return a doc's lines, still without comment markers or quotes."""
+
+    def safe(text: str) -> str:
+        return parsed.language.escape(_writable(text, parsed))
+
+    def entries(part: Part) -> dict[str, str]:
+        return {
+            field.name: safe(text) for field, text in prose.fields.items() if field.part is part
+        }
+
+    signature, described = definition.signature, entries(Part.PARAMETER)
+    try:
+        text = (
+            _environment(style.templates)
+            .get_template(f"{style.convention}.jinja")
+            .render(
+                width=width - parsed.language.margin,
+                name=definition.name,
+                kind=definition.kind,
+                signature=signature,
+                summary=safe(prose.summary),
+                type_parameters=entries(Part.TYPE_PARAMETER),
+                parameters={
+                    p: described[p.name] for p in signature.parameters if p.name in described
+                },
+                returns=entries(Part.RETURNS).get(""),
+                yields=entries(Part.YIELDS).get(""),
+                raises=entries(Part.RAISES),
+            )
+        )
+    except TemplateError as error:
+        raise SitdocError(f"template {style.convention}.jinja: {error}") from error
+    # Templates may leave a blank line for each section that is absent.
+    return [line.rstrip() for line in re.sub(r"\n{3,}", "\n\n", text).strip().split("\n")]
+
+
+def _writable(text: str, parsed: ParsedFile) -> str:
+    """Replace what is not ASCII unless the file has it already, and so can surely hold it."""
+
+    def ascii_form(character: str) -> str:
+        if character.isascii() or character.encode() in parsed.source.code:
+            return character
+        decomposed = unicodedata.normalize("NFKD", character.translate(_LOOKALIKES))
+        return decomposed.encode("ascii", "ignore").decode() or "?"
+
+    return text if text.isascii() else "".join(map(ascii_form, text))
+
+
+@pass_context
+def _wrap(context: Context, text: str, indent: int = 0, hang: int = 0, reserve: int = 0) -> str:
+    lines = textwrap.wrap(
+        _SPACE_BEFORE_MARKUP.sub(_UNBREAKABLE, text),
+        context["width"] - reserve,
+        initial_indent=" " * indent,
+        subsequent_indent=" " * (indent + hang),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    return "\n".join(lines).replace(_UNBREAKABLE, " ")
+
+
+@pass_context
+def _first_fitting(context: Context, choices: list[Any]) -> Any:
+    return next((text for text in choices if len(text) <= context["width"]), choices[-1])
+
+
+@cache
+def _environment(own_templates: Path | None) -> SandboxedEnvironment:
+    folders = [*filter(None, [own_templates]), str(resources.files("sitdoc.templates"))]
+    environment = SandboxedEnvironment(
+        loader=FileSystemLoader(folders),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {"wrap": _wrap, "first_fitting": _first_fitting}
+    return environment

@@ -1,0 +1,204 @@
+"""The Python definitions whose docstring would change what a program does or publishes."""
+
+import re
+from functools import cached_property
+
+from tree_sitter import Node
+
+from sitdoc.languages.python.names import Ancestry, Module, describe_class
+from sitdoc.syntax.definition import Skip
+from sitdoc.syntax.reader import Reader
+from sitdoc.syntax.sites import Role, Site
+from sitdoc.syntax.tree import code_children
+
+CONSTRUCTORS = frozenset({"__init__", "__new__"})
+
+# Matched against a decorator's full name.
+_DECORATORS = {
+    Skip.OVERLOAD: r"(.*\.)?overload",
+    Skip.SETTER: r".*\.(setter|deleter)",
+    Skip.OVERRIDE: r"(.*\.)?overrides?",
+    Skip.WRAPPED: r"(.*\.)?(wraps|\w*(copy|inherit|append)_?doc\w*)",
+    Skip.COMMAND: r"(.*\.)?((sub|slash_|hybrid_)?command|group)|.*\.callback"
+    r"|(async|rich_)?click\.(option|argument)|(invoke|fabric)\.task|nox\.session"
+    r"|hydra\.main|.*\.(line|cell|line_cell)_magic",
+    Skip.ROUTE: r"(.*\.)?((api_)?route|api_view|websocket|view_config)"
+    r"|(litestar|ninja\w*|rest_framework\.decorators)\..*",
+    Skip.TOOL: r"(.*\.)?((function_|beta_|beta_async_)?tool|tool_plain|(kernel|ai)_function)"
+    r"|(?!click\.).*\.(prompt|resource)",
+    Skip.SCHEMA: r"(.*\.)?computed_field|pydantic\..*dataclass|(strawberry|graphene)\..*",
+    Skip.GRAMMAR: r"ply\..*",
+}
+_HTTP_METHOD = re.compile(r"(?!.*mock\.).*\.(get|post|put|patch|delete|head|options|trace)")
+# Matched against the full name of each of a class's ancestors.
+_BASES = {
+    Skip.SCHEMA: r"(.*\.)?(BaseModel|BaseSettings|RootModel|SQLModel)"
+    r"|(ninja|marshmallow|graphene|msgspec|rest_framework\.serializers)\..*",
+    Skip.TOOL: r"dspy\.(.*\.)?Signature|(langchain|crewai|smolagents).*Tool",
+    Skip.ROUTE: r"(rest_framework\.(views|viewsets|generics)|flask_rest\w+|flask\.views)\..*",
+    Skip.TEST: r"(.*\.)?\w*TestCase",
+}
+# Calls that publish the docstring of what they are handed.
+_REGISTRARS = {
+    Skip.COMMAND: r"typer\.run|Fire|dispatch_commands?|add_commands?|defopt\.run|clize\.run"
+    r"|(?:command|callback)\([^()]*\)",
+    Skip.ROUTE: r"add_(?:api_)?route|add_url_rule|(?:route|get|post|put|delete)\([^()]*\)",
+    Skip.TOOL: r"add_tool|from_function|from_defaults|(?:Function)?Tool|tool\([^()]*\)",
+}
+_DOC_USE = re.compile(r"(\w+)\.__doc__|\bgetdoc\(\s*(?:\w+\.)*(\w+)")
+_TOOL_LIST = re.compile(r"\btools\s*=\s*\[([^\[\]]*)\]")
+_ROUTE_METHODS = frozenset(
+    {"get", "post", "put", "patch", "delete", "list", "create", "retrieve", "update", "destroy"}
+)
+_SCHEMA_PACKAGES = frozenset({"pydantic", "fastapi", "sqlmodel", "litestar", "ninja"})
+_SCHEMA_PARTS = re.compile(r"enum\..*|typing\w*\.TypedDict|dataclasses\.dataclass")
+_TEST_FILE = re.compile(r"test_.*|.*_test|tests?")
+
+
+class Behaviour:
+    def __init__(self, reader: Reader) -> None:
+        self.reader = reader
+        self.module = Module(reader)
+        self.code = reader.source.code.decode()
+        self._ancestries: dict[Site, Ancestry] = {}
+
+    def skip(self, site: Site) -> Skip | None:
+        own = self._type_skip(site) if site.role is Role.TYPE else self._function_skip(site)
+        return self._decorator_skip(site) or self._named_skips.get(self.reader.name(site)) or own
+
+    def decorators(self, site: Site) -> list[str]:
+        """Return the full names of a definition's decorators, without their arguments."""
+        return [self._callee(decorator) for decorator in self._decorator_nodes(site)]
+
+    def _decorator_nodes(self, site: Site) -> list[Node]:
+        outermost = self.reader.outermost(site)
+        return [child for child in outermost.children if child.type == "decorator"]
+
+    def _callee(self, decorator: Node) -> str:
+        expression = self.reader.text(next(iter(code_children(decorator)), None))
+        return self.module.full_name(expression.partition("(")[0].strip())
+
+    def _decorator_skip(self, site: Site) -> Skip | None:
+        for decorator in self._decorator_nodes(site):
+            name = self._callee(decorator)
+            if skip := _first_match(_DECORATORS, name):
+                return skip
+            if _HTTP_METHOD.fullmatch(name) and "(" in self.reader.text(decorator):
+                return Skip.ROUTE
+            if name in self._doc_handlers:
+                return Skip.INTROSPECTED
+        return None
+
+    def _type_skip(self, site: Site) -> Skip | None:
+        ancestry = self._ancestry(site)
+        if skip := self._base_skip(site):
+            return skip
+        if self.reader.name(site).startswith("Test") and self._is_test_file:
+            return Skip.TEST
+        traits = (*ancestry.names, *self.decorators(site))
+        if self.module.packages & _SCHEMA_PACKAGES and any(map(_SCHEMA_PARTS.fullmatch, traits)):
+            return Skip.SCHEMA
+        if any(c.reads_own_doc for c in (describe_class(self.reader, site), *ancestry.classes)):
+            return Skip.INTROSPECTED
+        statements = code_children(site.part("body"))
+        if any((statement.text or b"").startswith(b"__doc__") for statement in statements):
+            return Skip.WRAPPED
+        return None
+
+    def _function_skip(self, site: Site) -> Skip | None:
+        name = self.reader.name(site)
+        if name.startswith("test") and self._is_test_file:
+            return Skip.TEST
+        if name.startswith(("t_", "p_")) and self._is_grammar:
+            return Skip.GRAMMAR
+        if self._fires_whole_module and not site.is_local:
+            return Skip.COMMAND
+        return self._method_skip(site, site.parent) if site.parent and site.is_member else None
+
+    def _method_skip(self, site: Site, owner: Site) -> Skip | None:
+        name, ancestry, inherited = (
+            self.reader.name(site),
+            self._ancestry(owner),
+            self._base_skip(owner),
+        )
+        if name.startswith("test") and inherited is Skip.TEST:
+            return Skip.TEST
+        if name in _ROUTE_METHODS and inherited is Skip.ROUTE:
+            return Skip.ROUTE
+        if name.startswith("do_") and any(n.endswith(("Cmd", "Pdb")) for n in ancestry.names):
+            return Skip.COMMAND
+        if self._named_skips.get(self.reader.name(owner)) is Skip.COMMAND:
+            return Skip.COMMAND
+        if name not in CONSTRUCTORS and (
+            any(name in ancestor.methods for ancestor in ancestry.classes)
+            or f"super().{name}(".encode() in (site.node.text or b"")
+        ):
+            return Skip.OVERRIDE
+        return None
+
+    def _base_skip(self, site: Site) -> Skip | None:
+        # A relative name is the project's own class, and its ancestors are listed as well.
+        outside = sorted(name for name in self._ancestry(site).names if not name.startswith("."))
+        return next(filter(None, (_first_match(_BASES, name) for name in outside)), None)
+
+    def _ancestry(self, site: Site) -> Ancestry:
+        if site not in self._ancestries:
+            self._ancestries[site] = self.module.ancestry(describe_class(self.reader, site))
+        return self._ancestries[site]
+
+    @cached_property
+    def _named_skips(self) -> dict[str, Skip]:
+        """The names whose docstring some other line of the file reads or replaces."""
+        skips = {}
+        if "doc" in self.code:
+            skips = {a or b: Skip.INTROSPECTED for a, b in _DOC_USE.findall(self._bare_code)}
+        for call in self.reader.captures["handover"]:
+            callee = self.reader.text(call.child_by_field_name("function"))
+            names = re.findall(r"(\w+)(?=\s*[,)\]}]|\(\))", self._arguments(call))
+            if callee.endswith("update_wrapper"):
+                skips |= dict.fromkeys(names[:1], Skip.WRAPPED)
+            for skip, registrars in _REGISTRARS.items():
+                if re.fullmatch(rf"(?:.*\.)?(?:{registrars})", callee):
+                    skips |= dict.fromkeys(names, skip)
+        for tools in _TOOL_LIST.findall(self.code) if "tools" in self.code else ():
+            skips |= dict.fromkeys(re.findall(r"\w+", tools), Skip.TOOL)
+        return skips
+
+    def _arguments(self, call: Node) -> str:
+        return self.reader.text(call.child_by_field_name("arguments"))
+
+    @cached_property
+    def _bare_code(self) -> str:
+        """The code without docstrings, so that what sitdoc writes cannot change what it skips."""
+        code = bytearray(self.reader.source.code)
+        for site in self.reader.sites if b"__doc__" in code or b"getdoc" in code else ():
+            if site.name and (doc := self.reader.doc(site)):
+                code[doc.span.start : doc.span.end] = b" " * (doc.span.end - doc.span.start)
+        return code.decode()
+
+    @cached_property
+    def _doc_handlers(self) -> set[str]:
+        """The file's own functions and classes that read a docstring, for use as decorators."""
+        return {
+            self.reader.name(site)
+            for site in (self.reader.sites if "__doc__" in self.code else ())
+            if site.parent is None and b".__doc__" in (site.node.text or b"")
+        }
+
+    @cached_property
+    def _is_test_file(self) -> bool:
+        named = bool(_TEST_FILE.fullmatch(self.reader.source.path.stem))
+        return named or "pytest" in self.module.packages
+
+    @cached_property
+    def _is_grammar(self) -> bool:
+        imports_ply = any("ply" in origin.split(".") for origin in self.module.imports.values())
+        return imports_ply or bool(re.search(r"\bdef [tp]_error\b|\b(lex|yacc)\.\1\(", self.code))
+
+    @cached_property
+    def _fires_whole_module(self) -> bool:
+        return "fire" in self.module.packages and "Fire()" in self.code
+
+
+def _first_match(patterns: dict[Skip, str], name: str) -> Skip | None:
+    return next((skip for skip, pattern in patterns.items() if re.fullmatch(pattern, name)), None)

@@ -1,0 +1,1 @@
+"""The Structure-induced Transformer. Modules that need torch are imported on demand."""

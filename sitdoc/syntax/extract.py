@@ -1,0 +1,140 @@
+"""From a file's bytes to its definitions, in the same way for every language."""
+
+import re
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from sitdoc.errors import FileError
+from sitdoc.syntax.definition import Definition, Skip
+from sitdoc.syntax.language import Language
+from sitdoc.syntax.reader import Reader
+from sitdoc.syntax.sites import Role, Site
+from sitdoc.syntax.source import Source, Span
+from sitdoc.syntax.tree import errors
+
+MAX_FILE_BYTES = 20_000_000
+
+_CONFLICT_START = re.compile(rb"^<{7}(?: |\r?$)", re.MULTILINE)
+_CONFLICT_END = re.compile(rb"^>{7}(?: |\r?$)", re.MULTILINE)
+_SKIP_DEFINITION = re.compile(r"\bsitdoc: ?skip\b(?!-)")
+_SKIP_FILE = re.compile(r"\bsitdoc: ?skip-file\b")
+_GENERATED = re.compile(
+    r"@generated\b|\bdo not (?:edit|modify)\b(?:\W*$| this file| by hand| manually| directly|[.!])"
+    r"|^\W*(?:this (?:file|code|module|class) (?:is|was|has been) |code |file )?"
+    r"(?:auto-?|automatically |machine[- ])?generated (?:by|from|with|file|code|automatically)\b",
+    re.IGNORECASE | re.MULTILINE,
+)
+_MINIFIED_LINE_BYTES = 500
+
+
+@dataclass(frozen=True)
+class ParsedFile:
+    reader: Reader
+    definitions: tuple[Definition, ...]
+    # Where the grammar lost its way in code that may well be valid.
+    unparsed_lines: tuple[int, ...]
+
+    @property
+    def source(self) -> Source:
+        return self.reader.source
+
+    @property
+    def language(self) -> Language:
+        return self.reader.language
+
+    def inside(self, outer: Definition) -> tuple[Definition, ...]:
+        """Return a definition and all those nested in it."""
+        first, last = (bisect_left(self._starts, offset) for offset in outer.span)
+        return self.definitions[first:last]
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [definition.span.start for definition in self.definitions]
+
+
+def extract(path: Path, saved: bytes, language: Language) -> ParsedFile:
+    """Parse a file's bytes; raise `FileError` if they are not code that can be edited."""
+    _refuse_non_code(saved)
+    reader = language.reader(language, Source.decode(path, saved, language.reader.encoding(saved)))
+    reader.validate()
+    unparsed = [Span.of(node) for node in errors(reader.root)]
+    sites = [site for site in reader.sites if site.role in (Role.FUNCTION, Role.TYPE)]
+    file_skip = _file_skip(reader, sites[0]) if sites else None
+    definitions = tuple(_define(reader, site, unparsed, file_skip) for site in sites)
+    lines = dict.fromkeys(reader.source.line_number(span.start) for span in unparsed)
+    return ParsedFile(reader, definitions, tuple(lines))
+
+
+def _refuse_non_code(saved: bytes) -> None:
+    if len(saved) > MAX_FILE_BYTES:
+        raise FileError(f"is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
+    if saved.count(b"\0", 0, 1024) > min(len(saved), 1024) // 16:
+        raise FileError("is binary or UTF-16; save it as UTF-8")
+    if (start := _CONFLICT_START.search(saved)) and _CONFLICT_END.search(saved, start.end()):
+        raise FileError("has merge conflict markers", saved.count(b"\n", 0, start.start()) + 1)
+
+
+def _define(reader: Reader, site: Site, errors: list[Span], file_skip: Skip | None) -> Definition:
+    span = Span(reader.anchor(site).start_byte, site.node.end_byte)
+    body = reader.body(site)
+    header = Span(span.start, body.start_byte if body else span.end)
+    doc = reader.doc(site)
+    slot = None if doc else reader.slot(site)
+    if _touches(errors, header if site.role is Role.TYPE else span):
+        skip: Skip | None = Skip.UNPARSED
+    elif any(_is_marked(reader, marked) for marked in (site, *site.ancestors())):
+        skip = Skip.MARKED
+    elif not doc and not slot:
+        skip = Skip.CROWDED
+    else:
+        skip = reader.skip(site)
+    return Definition(
+        kind=reader.kind(site),
+        name=reader.name(site),
+        scope=reader.scope(site),
+        line=reader.source.line_number((site.name or site.node).start_byte),
+        span=span,
+        body=Span.of(body) if body else None,
+        owner=reader.owner(site),
+        public=reader.is_public(site),
+        signature=reader.signature(site),
+        doc=doc,
+        slot=slot,
+        skip=file_skip or skip,
+        node=reader.outermost(site),
+    )
+
+
+def _touches(errors: list[Span], span: Span) -> bool:
+    # A missing token has no width, so meeting at an edge counts.
+    nearest = bisect_left(errors, span.start, key=lambda error: error.end)
+    return nearest < len(errors) and errors[nearest].start <= span.end
+
+
+def _is_marked(reader: Reader, site: Site) -> bool:
+    """Tell whether a skip comment stands right above a definition or on its header."""
+    if not reader.mentions_sitdoc or not site.name:
+        return False
+    start = reader.anchor(site).start_byte
+    header = Span(start, reader.source.next_line(reader.header_end(site)))
+    comments = reader.comments_touching(start) + reader.comments_in(header)
+    return any(_SKIP_DEFINITION.search(reader.text(comment)) for comment in comments)
+
+
+def _file_skip(reader: Reader, first: Site) -> Skip | None:
+    if reader.mentions_sitdoc:
+        comments = reader.captures["comment"]
+        # Above all code and set apart from the first definition, a plain mark means the file.
+        opening = reader.opening_comments()
+        apart = set(opening) - set(reader.comments_touching(reader.anchor(first).start_byte))
+        if any(_SKIP_FILE.search(reader.text(comment)) for comment in comments) or any(
+            _SKIP_DEFINITION.search(reader.text(comment)) for comment in apart
+        ):
+            return Skip.MARKED
+    code = reader.source.code
+    minified = len(code) > _MINIFIED_LINE_BYTES * (code.count(reader.source.newline) + 4)
+    if minified or any(_GENERATED.search(reader.text(node)) for node in reader.preamble(first)):
+        return Skip.GENERATED
+    return None

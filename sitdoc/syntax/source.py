@@ -1,0 +1,106 @@
+"""A file's content, and places in it."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from sitdoc.errors import FileError
+
+LINE_BREAK = re.compile(rb"\r\n|\r|\n")
+_INDENT = re.compile(rb"[ \t]*")
+
+
+class Span(NamedTuple):
+    """A range of bytes in `Source.code`."""
+
+    start: int
+    end: int
+
+    @classmethod
+    def of(cls, node: Node) -> "Span":
+        return cls(*node.byte_range)
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+Edge = tuple[Span, Span]
+
+
+class Edit(NamedTuple):
+    """Text to put in place of a span. Its lines end in LF, whatever the file uses."""
+
+    span: Span
+    text: str
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file as UTF-8 without a BOM, which is what every span refers to."""
+
+    path: Path
+    code: bytes
+    encoding: str = "utf-8"
+
+    @classmethod
+    def decode(cls, path: Path, saved: bytes, encoding: str) -> "Source":
+        """Read saved bytes; those that the encoding does not know pass through as they are."""
+        code = saved.decode(encoding, "surrogateescape").encode("utf-8", "surrogateescape")
+        source = cls(path, code, encoding)
+        if source.saved() != saved:
+            raise FileError(f"cannot be written back byte for byte as {encoding}")
+        return source
+
+    def saved(self) -> bytes:
+        """Return the bytes as they stand on disk."""
+        return self.code.decode("utf-8", "surrogateescape").encode(self.encoding, "surrogateescape")
+
+    def text(self, span: Span) -> str:
+        return self.code[span.start : span.end].decode(errors="replace")
+
+    @cached_property
+    def newline(self) -> bytes:
+        """The line ending that most of the file uses."""
+        crlf = self.code.count(b"\r\n")
+        counts = {b"\n": self.code.count(b"\n") - crlf, b"\r\n": crlf}
+        if not any(counts.values()) and b"\r" in self.code:
+            return b"\r"
+        return max(counts, key=counts.__getitem__)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(found.end() for found in LINE_BREAK.finditer(self.code))]
+
+    def line_number(self, offset: int) -> int:
+        """Return the line holding `offset`, counted from 1."""
+        return bisect_right(self._line_starts, offset)
+
+    def line_start(self, offset: int) -> int:
+        return self._line_starts[self.line_number(offset) - 1]
+
+    def next_line(self, offset: int) -> int:
+        """Return where the line after the one holding `offset` starts."""
+        found = LINE_BREAK.search(self.code, offset)
+        return found.end() if found else len(self.code)
+
+    def indent(self, offset: int) -> str:
+        """Return the indentation of the line holding `offset`."""
+        start = self.line_start(offset)
+        found = _INDENT.match(self.code, start + self.code.startswith(b"\f", start))
+        return found.group().decode() if found else ""
+
+    def starts_line(self, offset: int) -> bool:
+        return not self.code[self.line_start(offset) : offset].strip()
+
+    def lines(self, span: Span) -> list[Span]:
+        """Split a span at line breaks, leaving them out."""
+        start, lines = span.start, []
+        for found in LINE_BREAK.finditer(self.code, span.start, span.end):
+            lines.append(Span(start, found.start()))
+            start = found.end()
+        return [*lines, Span(start, span.end)]

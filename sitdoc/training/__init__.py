@@ -1,0 +1,1 @@
+"""The corpus, the trainer and the metrics."""

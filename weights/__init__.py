@@ -1,0 +1,1 @@
+"""The trained checkpoints, installed as `sitdoc.weights`."""
