@@ -43,6 +43,8 @@ class Language:
     margin: int
     # Set where linters want the summary on one line: the columns that its quotes take.
     summary_margin: int | None = None
+    # False where a doc is a summary alone, with no list of parameters or results.
+    has_fields: bool = True
     # Files that make a lone function valid, with `%s` in its place; the first that parses is used.
     surroundings: tuple[str, ...] = ("%s",)
 
