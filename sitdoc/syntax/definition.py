@@ -75,6 +75,8 @@ class Doc:
     # Each line's content, without comment markers, quotes and the common indentation.
     lines: tuple[Span, ...]
     text: str
+    # Made of several string literals, so that its lines are not the file's.
+    is_joined: bool = False
 
 
 @dataclass(frozen=True)
