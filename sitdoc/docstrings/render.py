@@ -3,7 +3,6 @@
 import re
 import textwrap
 import unicodedata
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib import resources
@@ -15,7 +14,8 @@ from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
 
 from sitdoc.errors import SitdocError
-from sitdoc.summarize.request import Field, Part
+from sitdoc.summarize.doubt import Prose
+from sitdoc.summarize.request import Part
 from sitdoc.syntax.definition import Definition, Slot
 from sitdoc.syntax.extract import ParsedFile
 from sitdoc.syntax.language import Language
@@ -37,14 +37,6 @@ class Style:
 
     def width_at(self, indent: str) -> int:
         return max(self.line_length - len(indent.expandtabs(4)), _MIN_WIDTH)
-
-
-@dataclass(frozen=True)
-class Prose:
-    """The words of one doc: a sentence for the summary, and one for each field or for none."""
-
-    summary: str
-    fields: Mapping[Field, str]
 
 
 def summary_room(language: Language, style: Style, slot: Slot) -> int | None:

@@ -38,11 +38,11 @@
 [(function_definition) (class_definition) (lambda)] @flow.function
 [(if_statement) (match_statement)] @flow.branch
 [(elif_clause) (case_clause)] @flow.elif
-(else_clause) @flow.else
+(else_clause (block) @flow.else)
 [(for_statement) (while_statement)] @flow.loop
 (try_statement) @flow.try
 (except_clause) @flow.catch
-(finally_clause) @flow.finally
+(finally_clause (block) @flow.finally)
 (return_statement) @flow.return
 (raise_statement) @flow.raise
 (break_statement) @flow.break

@@ -1,6 +1,6 @@
 """What the model is asked, and what it answers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from pathlib import PurePath
@@ -67,8 +67,8 @@ class Model(Protocol):
     def default_confidence(self) -> float:
         """The confidence under which its drafts are withheld, unless the user sets another."""
 
-    def draft(self, requests: Sequence[Request]) -> list[list[Draft]]:
-        """Return a draft for each field of each request."""
+    def draft(self, requests: Sequence[Request]) -> Iterator[tuple[int, list[Draft]]]:
+        """Yield each request's index and a draft for each of its fields, as they are ready."""
 
 
 def fields_of(definition: Definition) -> tuple[Field, ...]:

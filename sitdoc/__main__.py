@@ -1,0 +1,3 @@
+from sitdoc.cli import main
+
+main()

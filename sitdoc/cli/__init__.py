@@ -1,0 +1,31 @@
+"""The command line: the only place that prints or exits."""
+
+import signal
+import sys
+
+import typer
+
+from sitdoc.cli import annotate, console
+from sitdoc.errors import SitdocError
+
+app = typer.Typer(
+    help="Write the docstrings a repository lacks, with a model that runs on your own machine.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+app.command()(annotate.annotate)
+
+
+@app.callback()
+def _commands() -> None:
+    pass
+
+
+def main() -> None:
+    # As an exception, so that a half-written temporary file is cleared away.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    try:
+        app(prog_name="sitdoc")
+    except SitdocError as error:
+        console.error(str(error))
+        sys.exit(console.ERROR)

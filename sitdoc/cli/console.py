@@ -1,0 +1,83 @@
+"""Output. Results go to stdout; progress and messages go to stderr."""
+
+import os
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import typer
+
+FINDINGS = 1
+ERROR = 2
+
+# A file's name or content must not be able to steer the terminal.
+_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def say(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def error(message: str) -> None:
+    say(f"error: {message}")
+
+
+def place(path: Path, line: int | None = None) -> str:
+    """Name a file, relative to the current folder, and perhaps a line in it."""
+    name = str(path)
+    with suppress(ValueError):  # on another drive
+        name = min(os.path.relpath(path), name, key=len)
+    return f"{name}:{line}" if line else name
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def show_patch(patch: bytes) -> None:
+    """Print a patch: coloured on a terminal, and byte for byte anywhere else."""
+    if not sys.stdout.isatty():
+        sys.stdout.buffer.write(patch)
+        sys.stdout.buffer.flush()
+        return
+    colours = {} if os.environ.get("NO_COLOR") else {"+": "green", "-": "red", "@": "cyan"}
+    for line in patch.splitlines():
+        text = printable(line.decode(errors="replace"))
+        print(typer.style(text, fg=colours[text[0]]) if text[:1] in colours else text)
+
+
+@contextmanager
+def progress(description: str) -> Iterator[Callable[[int, int], None]]:
+    """Give a function that takes the work done and its total, and draws them on a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    bar = Progress(
+        *columns,
+        console=Console(stderr=True, soft_wrap=True),
+        transient=True,
+        redirect_stdout=sys.stdout.isatty(),
+        # Work arrives a batch at a time, so a short window would make the estimate jump.
+        speed_estimate_period=600,
+    )
+    task = bar.add_task(description)
+
+    def update(done: int, total: int) -> None:
+        bar.update(task, completed=done, total=total)
+        bar.start()
+
+    try:
+        yield update
+    finally:
+        bar.stop()

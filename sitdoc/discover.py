@@ -1,0 +1,153 @@
+"""Finds the source files that are the project's own."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pathspec import GitIgnoreSpec
+
+from sitdoc.errors import SitdocError
+from sitdoc.folders import has_manifest, repository_root
+from sitdoc.languages import SUFFIXES
+
+_NEVER_OURS = frozenset(
+    """.git .hg .svn .bzr .direnv .eggs .nox .tox .venv .pyenv .pants.d .ipynb_checkpoints
+    .mypy_cache .ruff_cache .pytest_cache .yarn .next .nuxt .gradle .bundle __pycache__
+    __pypackages__ site-packages dist-packages node_modules bower_components buck-out _build
+    vendor _vendor vendored _vendored third_party third-party thirdparty testdata""".split()
+)
+# These are also ordinary names for a package, so they count only at the top of a project.
+_BUILD_OUTPUT = frozenset({"build", "dist", "target", "out", "venv", "coverage", "htmlcov"})
+_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+
+
+@dataclass(frozen=True)
+class Patterns:
+    """Lines in the syntax of .gitignore, and the folder that they are relative to."""
+
+    base: Path
+    spec: GitIgnoreSpec
+
+    @classmethod
+    def of(cls, base: Path, lines: Iterable[str]) -> "Patterns":
+        return cls(base, GitIgnoreSpec.from_lines(filter(_is_pattern, lines)))
+
+    def verdict(self, path: Path, is_folder: bool) -> bool | None:
+        """Return whether the path is excluded, or None if no line speaks of it."""
+        inside = path.is_relative_to(self.base)
+        relative = path.relative_to(self.base if inside else path.anchor).as_posix()
+        return self.spec.check_file(relative + "/" * is_folder).include
+
+
+@dataclass
+class Discovery:
+    files: list[Path] = field(default_factory=list)
+    # Paths that were asked for or linked to, each with why it is left out.
+    passed_over: dict[Path, str] = field(default_factory=dict)
+    unreadable: dict[Path, str] = field(default_factory=dict)
+
+
+def discover(paths: Iterable[Path], excludes: Iterable[Patterns] = ()) -> Discovery:
+    """Return the files as real, absolute paths, each once. Excludes hold for named paths too."""
+    walk = _Walk(tuple(excludes))
+    for path in paths:
+        if not path.exists():
+            raise SitdocError(f"{path}: no such file or folder")
+        walk.named(path)
+    walk.found.files = list(dict.fromkeys(walk.found.files))
+    return walk.found
+
+
+class _Walk:
+    def __init__(self, excludes: tuple[Patterns, ...]) -> None:
+        self.excludes = excludes
+        self.found = Discovery()
+        self._ignores: dict[Path, tuple[Patterns, ...]] = {}
+
+    def named(self, given: Path) -> None:
+        is_folder = given.is_dir()
+        path = given.resolve() if is_folder else given.parent.resolve() / given.name
+        folder = path if is_folder else path.parent
+        top = repository_root(folder) or (Path.cwd() if path.is_relative_to(Path.cwd()) else folder)
+        steps = [step for step in (path, *path.parents) if top in step.parents]
+        if any(self._is_excluded(step, step != path or is_folder, top) for step in steps):
+            self.found.passed_over[path] = "it is excluded"
+            return
+        is_ignored = any(self._is_ignored(step, step != path or is_folder, top) for step in steps)
+        if is_folder:
+            # As with ruff, naming an ignored folder lifts the rules above it.
+            for file in self._files_under(path, path if is_ignored else top):
+                self._add(file, top)
+        elif is_ignored:
+            self.found.passed_over[path] = "git ignores it"
+        elif path.suffix not in SUFFIXES or not path.is_file():
+            self.found.passed_over[path] = "it is not in a language that sitdoc reads"
+        else:
+            self._add(path, top)
+
+    def _add(self, file: Path, top: Path) -> None:
+        if not file.is_symlink():
+            self.found.files.append(file)
+        elif (target := file.resolve()).is_relative_to(top):
+            self.named(target)
+        else:
+            self.found.passed_over[file] = "it links out of the project"
+
+    def _files_under(self, start: Path, top: Path) -> Iterator[Path]:
+        def unreadable(error: OSError) -> None:
+            self.found.unreadable[Path(error.filename)] = error.strerror or "cannot be read"
+
+        def is_wanted(path: Path, is_folder: bool) -> bool:
+            return not (
+                self._is_excluded(path, is_folder, top) or self._is_ignored(path, is_folder, top)
+            )
+
+        # os.walk does not follow links to folders, so it cannot loop.
+        for parent, folders, names in os.walk(start, onerror=unreadable):
+            folders[:] = sorted(name for name in folders if is_wanted(Path(parent, name), True))
+            files = (Path(parent, name) for name in sorted(names) if name.endswith(SUFFIXES))
+            yield from (f for f in files if f.suffix and is_wanted(f, False) and f.is_file())
+
+    def _is_excluded(self, path: Path, is_folder: bool, top: Path) -> bool:
+        if any(patterns.verdict(path, is_folder) for patterns in self.excludes):
+            return True
+        if not is_folder:
+            return False
+        if path.name in _BUILD_OUTPUT and (path.parent == top or has_manifest(path.parent)):
+            return not os.path.exists(path / "__init__.py")  # noqa: PTH110
+        # A `.git` below the top is a submodule, or another project's clone.
+        marks = (".git", *_ENVIRONMENT_MARKS)
+        return path.name in _NEVER_OURS or any(os.path.lexists(path / mark) for mark in marks)
+
+    def _is_ignored(self, path: Path, is_folder: bool, top: Path) -> bool:
+        for folder in path.parents:
+            for patterns in self._ignores_in(folder):
+                if (verdict := patterns.verdict(path, is_folder)) is not None:
+                    return verdict
+            if folder == top:
+                break
+        return False
+
+    def _ignores_in(self, folder: Path) -> tuple[Patterns, ...]:
+        """Return the rules that start in a folder, the strongest first."""
+        if folder not in self._ignores:
+            files = [folder / ".ignore", folder / ".gitignore"]
+            if os.path.isdir(folder / ".git"):  # noqa: PTH112
+                user_config = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+                files += [folder / ".git/info/exclude", user_config / "git/ignore"]
+            self._ignores[folder] = tuple(
+                Patterns.of(folder, file.read_text("utf-8-sig", "surrogateescape").splitlines())
+                for file in files
+                if os.access(file, os.R_OK) and file.is_file()
+            )
+        return self._ignores[folder]
+
+
+def _is_pattern(line: str) -> bool:
+    # git passes over a malformed line, where pathspec would refuse the whole file.
+    try:
+        GitIgnoreSpec.from_lines([line])
+    except ValueError:
+        return False
+    return True

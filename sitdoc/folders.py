@@ -1,0 +1,41 @@
+"""The folders that sitdoc works from: a file's project, and the user's cache."""
+
+from functools import cache
+from pathlib import Path
+
+_MANIFESTS = (
+    "pyproject.toml",
+    "setup.py",
+    "sitdoc.toml",
+    "package.json",
+    "pom.xml",
+    "build.gradle",
+    "build.gradle.kts",
+    "go.mod",
+    "Cargo.toml",
+    "Gemfile",
+    "composer.json",
+)
+
+
+def cache_folder() -> Path:
+    from platformdirs import user_cache_path
+
+    return user_cache_path("sitdoc", appauthor=False)
+
+
+def repository_root(folder: Path) -> Path | None:
+    return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)
+
+
+def has_manifest(folder: Path) -> bool:
+    return any((folder / name).is_file() for name in _MANIFESTS)
+
+
+@cache
+def project_root(folder: Path) -> Path:
+    """Return the nearest folder with a manifest or a repository, else the one above a package."""
+    for each in (folder, *folder.parents):
+        if has_manifest(each) or (each / ".git").exists():
+            return each
+    return next((f for f in (folder, *folder.parents) if not (f / "__init__.py").exists()), folder)

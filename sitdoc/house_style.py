@@ -1,0 +1,103 @@
+"""A project's habits: the line length that its tools enforce, and its style of docstring."""
+
+import configparser
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from sitdoc.config import PYTHON_STYLES, Settings, read_toml
+from sitdoc.discover import discover
+from sitdoc.docstrings.render import Style
+from sitdoc.folders import project_root
+from sitdoc.syntax.language import Language
+
+_STYLE_SIGNS = {
+    "google": re.compile(rb"\n[ \t]+(?:Args|Arguments|Returns|Yields|Raises):[ \t]*\r?\n"),
+    "numpy": re.compile(rb"\n[ \t]+(?:Parameters|Returns|Yields|Raises)\r?\n[ \t]+---"),
+    "sphinx": re.compile(rb"\n[ \t]+:(?:param |returns?:|raises? )"),
+}
+_SAMPLED_FILES = 300
+
+
+def style_for(path: Path, language: Language, settings: Settings) -> Style:
+    folder = path.parent
+    if language.name == "python":
+        convention = settings.style or _linted_style(folder) or _usual_style(project_root(folder))
+        line_length = settings.line_length or _python_line_length(folder)
+    else:
+        convention, line_length = language.conventions[0], settings.line_length
+    line_length = line_length or _editorconfig_line_length(path) or language.line_length
+    return Style(convention, line_length, settings.templates)
+
+
+@cache
+def _python_line_length(folder: Path) -> int | None:
+    """Return the strictest limit set in the nearest folder that sets one."""
+    for each in (folder, *folder.parents):
+        tools = read_toml(each / "pyproject.toml").get("tool", {})
+        limits = [_at(tools, "black", "line-length"), _at(tools, "black", "line_length")]
+        for ruff in _ruff_tables(each):
+            limits.append(ruff.get("line-length"))
+            pycodestyle = _at(ruff, "lint", "pycodestyle") or {}
+            limits += [pycodestyle.get("max-doc-length"), pycodestyle.get("max-line-length")]
+        for name in ("setup.cfg", "tox.ini", ".flake8"):
+            parser = configparser.RawConfigParser(strict=False, inline_comment_prefixes="#")
+            with suppress(configparser.Error, ValueError):
+                parser.read(each / name, "utf-8-sig")
+                for key in ("max-line-length", "max_line_length", "max-doc-length"):
+                    limits.append(parser.getint("flake8", key, fallback=None))
+        if numbers := [limit for limit in limits if isinstance(limit, int)]:
+            return min(numbers)
+        if (each / ".git").exists():
+            break
+    return None
+
+
+def _editorconfig_line_length(path: Path) -> int | None:
+    import editorconfig
+
+    with suppress(editorconfig.EditorConfigError, KeyError, ValueError):
+        return int(editorconfig.get_properties(str(path))["max_line_length"])
+    return None
+
+
+@cache
+def _linted_style(folder: Path) -> str | None:
+    for each in (folder, *folder.parents):
+        for ruff in _ruff_tables(each):
+            convention = _at(ruff.get("lint", ruff), "pydocstyle", "convention")
+            if convention in PYTHON_STYLES:
+                return str(convention)
+    return None
+
+
+def _ruff_tables(folder: Path) -> Iterator[dict[str, Any]]:
+    """Yield the ruff settings in a folder, and then those that they extend."""
+    files = [folder / name for name in (".ruff.toml", "ruff.toml", "pyproject.toml")]
+    for file in files:
+        table = read_toml(file)
+        if ruff := _at(table, "tool", "ruff") if file.name == "pyproject.toml" else table:
+            yield ruff
+            extended = (file.parent / Path(ruff.get("extend", file)).expanduser()).resolve()
+            files += [] if extended in files else [extended]
+
+
+@cache
+def _usual_style(root: Path) -> str:
+    files = [file for file in discover([root]).files if file.suffix == ".py"]
+    votes = Counter({PYTHON_STYLES[0]: 0})
+    for file in files[:: len(files) // _SAMPLED_FILES + 1]:
+        with suppress(OSError):
+            code = file.read_bytes()
+            votes.update({style: len(sign.findall(code)) for style, sign in _STYLE_SIGNS.items()})
+    return votes.most_common(1)[0][0]
+
+
+def _at(table: Any, *keys: str) -> Any:
+    for key in keys:
+        table = table.get(key) if isinstance(table, dict) else None
+    return table

@@ -1,0 +1,77 @@
+"""Decides what of the model's drafts is written, since a wrong doc is worse than none."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from sitdoc.summarize.checks import fault_in
+from sitdoc.summarize.request import Draft, Field, Request
+from sitdoc.summarize.sentence import first_sentence, in_voice
+from sitdoc.syntax.definition import Definition
+from sitdoc.syntax.language import Voice
+
+
+@dataclass(frozen=True)
+class Judged:
+    """One sentence as it would be written."""
+
+    text: str
+    confidence: float
+    # Why it is not to be written, to follow "it".
+    doubt: str | None
+
+
+@dataclass(frozen=True)
+class Prose:
+    """The words of one doc: a sentence for the summary, and one for each field or for none."""
+
+    summary: str
+    fields: Mapping[Field, str]
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """The rule for one definition. A `min_confidence` of 0 turns the fact checks off too."""
+
+    request: Request
+    definition: Definition
+    voice: Voice
+    min_confidence: float
+    # The length that the summary should keep within, if any.
+    room: int | None = None
+
+    def decide(self, drafts: list[Draft]) -> tuple[Judged, Prose | None]:
+        """Return the best summary, and the prose to write unless that summary is in doubt.
+
+        The first voice that passes is taken. Fields are written all or none, since linters
+        and readers take a list that has gaps for a wrong one.
+        """
+        judged = {f: self.judge(f, d) for f, d in zip(self.request.fields, drafts, strict=True)}
+        summaries = [each for field, each in judged.items() if field.is_summary]
+        summary = next((each for each in summaries if not each.doubt), summaries[0])
+        if summary.doubt:
+            return summary, None
+        fields = {field: each for field, each in judged.items() if not field.is_summary}
+        trusted = not any(each.doubt for each in fields.values())
+        return summary, Prose(summary.text, {f: each.text for f, each in fields.items() if trusted})
+
+    def judge(self, field: Field, draft: Draft) -> Judged:
+        if field.is_summary and self.room and len(self._worded(field, draft)) > self.room:
+            fitting = (d for d in draft.shorter if len(self._worded(field, d)) <= self.room)
+            draft = max(fitting, key=lambda each: each.confidence, default=draft)
+        text = self._worded(field, draft)
+        return Judged(text, draft.confidence, self._doubt(field, draft) if text else "is empty")
+
+    def _worded(self, field: Field, draft: Draft) -> str:
+        sentence = first_sentence(draft.text)
+        if sentence and field.is_summary:
+            return in_voice(sentence, self.voice, self.definition.name, self.definition.kind)
+        return sentence
+
+    def _doubt(self, field: Field, draft: Draft) -> str | None:
+        if not self.min_confidence:
+            return None
+        if fault := fault_in(draft.text.strip(), field, self.request, self.definition):
+            return fault
+        if draft.confidence < self.min_confidence:
+            return f"has confidence {draft.confidence:.2f}, under {self.min_confidence:g}"
+        return None

@@ -1,0 +1,11 @@
+import os
+
+import pytest
+from huggingface_hub import constants
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path_factory, monkeypatch):
+    """Keep drafts out of the user's cache, but go on using the backbones downloaded there."""
+    monkeypatch.setenv("HF_HOME", constants.HF_HOME)
+    monkeypatch.setenv("XDG_CACHE_HOME", os.fspath(tmp_path_factory.mktemp("cache")))
