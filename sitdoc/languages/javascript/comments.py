@@ -1,0 +1,75 @@
+"""The comments that JavaScript's tools act on, and how prose is kept from becoming one."""
+
+import re
+
+from tree_sitter import Node
+
+from sitdoc.syntax.comments import BlockCommentReader
+from sitdoc.syntax.definition import Slot
+from sitdoc.syntax.sites import Site
+from sitdoc.syntax.source import Span
+
+# These reach over blank lines and line comments to the next code, but not over a doc.
+_FAR_DIRECTIVE = re.compile(r"[/*\s]*(@ts-(ignore|expect-error)|\$Flow\w+)\b")
+_DIRECTIVE = re.compile(
+    _FAR_DIRECTIVE.pattern + r"|[/*\s]*("
+    r"[\w:-]*(disable|ignore)[:-]next-line|(prettier|biome|rome|dprint|deno-\w+|oxfmt)-ignore"
+    r"|(istanbul|[cv]8|node:coverage) ignore|Stryker disable next-line|noinspection|nosemgrep"
+    r"|[@#]__[A-Z_]+__)\b"
+)
+_DECLARES_TYPE = re.compile(r"(?<![\w`{])@(typedef|callback|import)\b")
+_ABOUT_FILE = re.compile(
+    r"(?<![\w`{])@(file|fileoverview|overview|module|packageDocumentation|license|preserve"
+    r"|copyright|jsx\w*|flow|format|ts-(no)?check|\w+-environment)\b|^/\*\*\s*eslint-",
+    re.IGNORECASE,
+)
+_ABOUT_DEFINITION = re.compile(r"@(param|returns?|type|template|class|constructor|extends)\b")
+
+# Many tools look for their tag anywhere in a comment, so a backslash would not be enough.
+_ESCAPES = {"@": "&#64;", "#": "&#35;", "*/": "*\\/", "{": "\\{"}
+_ACTIVE = re.compile(r"@|#(?=__|\s*source)|\*/|^\{")
+_TOOL_WORD = re.compile(
+    r"^[/*\s]*(eslint|globals?|exported|istanbul|[cv]8|node:coverage|[jt]s[hl]int|Stryker"
+    r"|noinspection|nosemgrep|\$Flow)\S*|(?<!\S)[^\s`]*[:-](ignore|disable|next-line)\S*"
+)
+
+
+def escape(prose: str) -> str:
+    prose = _TOOL_WORD.sub(r"`\g<0>`", prose)
+    return _ACTIVE.sub(lambda found: _ESCAPES[found[0]], prose)
+
+
+class JSDocReader(BlockCommentReader):
+    directive = _DIRECTIVE
+
+    def is_doc(self, comment: Node) -> bool:
+        text = self.text(comment)
+        if not super().is_doc(comment) or _DIRECTIVE.match(text) or _DECLARES_TYPE.search(text):
+            return False
+        is_header = _ABOUT_FILE.search(text) or self._opens_file(comment)
+        return not is_header or bool(_ABOUT_DEFINITION.search(text))
+
+    def slot(self, site: Site) -> Slot | None:
+        slot = super().slot(site)
+        if not slot:
+            return None
+        start = slot.span.start
+        above = self.comments_above(start)
+        far = next((each for each in above if _FAR_DIRECTIVE.match(self.text(each))), None)
+        if far:
+            start = self.source.line_start(far.start_byte)
+            above = self.comments_above(start)
+        # A directive that trails the code above leaves no room between itself and its line.
+        previous_line = Span(self.source.line_start(max(start - 1, 0)), start)
+        trailing = set(self.comments_in(previous_line)) - set(above)
+        if any(_DIRECTIVE.match(self.text(comment)) for comment in trailing):
+            return None
+        return Slot(Span(start, start), slot.indent)
+
+    def _opens_file(self, comment: Node) -> bool:
+        """Tell whether a comment is the file's first, above all code, and set apart from it."""
+        if comment != self.captures["comment"][0] or comment not in self.opening_comments():
+            return False
+        below = self.source.next_line(comment.end_byte)
+        rest = Span(comment.end_byte, self.source.next_line(below))
+        return not self.source.text(rest).strip()

@@ -1,0 +1,83 @@
+"""JavaScript's parameters, whose docs a type checker takes for their declaration.
+
+TypeScript lets callers leave out any argument of a JavaScript function until the function has a
+`@param` tag. From then on, each parameter that is not written as `[optional]` is required.
+"""
+
+import os
+import re
+from collections.abc import Iterator
+from functools import cache, cached_property
+from pathlib import Path
+
+from tree_sitter import Node
+
+from sitdoc.languages.javascript.reader import EcmaScriptReader
+from sitdoc.syntax.definition import Kind, Parameter, Signature
+from sitdoc.syntax.sites import Site
+from sitdoc.syntax.tree import code_children
+
+_READS_JAVASCRIPT = re.compile(rb'^[^/\n]*"(checkJs|allowJs)"\s*:\s*true', re.MULTILINE)
+
+
+class JavaScriptReader(EcmaScriptReader):
+    def declared_parameters(self, site: Site) -> list[Node]:
+        lone = site.part("parameter")
+        return [lone] if lone else code_children(site.part("parameters"))
+
+    def parameters(self, site: Site) -> Iterator[Parameter]:
+        nodes = self.declared_parameters(site)
+        required = nodes[: self._fewest_arguments(site)]
+        tested = set(map(self.text, site.captures["tested"]))
+        while required and self.text(required[-1]) in tested:
+            required.pop()
+        for index, node in enumerate(nodes):
+            is_rest, has_default = node.type == "rest_pattern", node.type == "assignment_pattern"
+            name = code_children(node)[0] if is_rest or has_default else node
+            if name.type == "identifier":
+                optional = has_default or (index >= len(required) and not is_rest)
+                yield Parameter(self.text(name), "..." if is_rest else "", optional=optional)
+
+    def signature(self, site: Site) -> Signature:
+        signature = super().signature(site)
+        needs_arguments = not all(each.optional or each.marker for each in signature.parameters)
+        if needs_arguments and self._is_type_checked and not self.doc(site):
+            # A caller in another file may rely on leaving one out, so write the summary alone.
+            return Signature(takes_more=True, uncertain=True)
+        return signature
+
+    def _fewest_arguments(self, site: Site) -> int | None:
+        """Return the fewest arguments that this file passes to a function, if it calls it."""
+        name, scope, kind = self.name(site), self.scope(site), self.kind(site)
+        if kind is Kind.CONSTRUCTOR:
+            callees = list(scope[-1:])
+        else:
+            callees = [f"this.{name}" if kind is Kind.METHOD else name, ".".join((*scope, name))]
+        return min((self._calls[each] for each in callees if each in self._calls), default=None)
+
+    @cached_property
+    def _calls(self) -> dict[str, int]:
+        fewest: dict[str, int] = {}
+        for call in self.captures["call"]:
+            callee, passed = call.named_children[0], call.child_by_field_name("arguments")
+            arguments = code_children(passed)
+            is_countable = not passed or passed.type == "arguments"
+            is_plain = callee.descendant_count <= len("this.x")
+            if is_plain and is_countable and all(a.type != "spread_element" for a in arguments):
+                name = self.text(callee)
+                fewest[name] = min(len(arguments), fewest.get(name, len(arguments)))
+        return fewest
+
+    @cached_property
+    def _is_type_checked(self) -> bool:
+        opted_in = any("@ts-check" in self.text(comment) for comment in self.opening_comments())
+        return opted_in or _project_checks_javascript(self.source.path.absolute().parent)
+
+
+@cache
+def _project_checks_javascript(folder: Path) -> bool:
+    configs = (path for path in folder.glob("[jt]sconfig*.json") if os.access(path, os.R_OK))
+    if any(_READS_JAVASCRIPT.search(path.read_bytes()) for path in configs if path.is_file()):
+        return True
+    is_top = folder == folder.parent or (folder / ".git").exists()
+    return not is_top and _project_checks_javascript(folder.parent)
