@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import dropwhile
 from typing import ClassVar
 
 from tree_sitter import Node, Parser, Tree
@@ -155,16 +156,19 @@ class Reader(ABC):
         """Return the nodes in which a generator would leave its mark."""
         return self.comments_in(Span(0, self.anchor(first).start_byte))
 
-    def comments_above(self, offset: int) -> list[Node]:
-        """Return the comments that lead up to `offset`, without one that trails earlier code."""
+    def comments_since_code(self, offset: int) -> list[Node]:
+        """Return all the comments between `offset` and the code before it."""
         comments = self.captures["comment"]
         first = last = bisect_left(self._comment_starts, offset)
         while first and not self.source.code[comments[first - 1].end_byte : offset].strip():
             first -= 1
             offset = comments[first].start_byte
-        while first < last and not self.source.starts_line(comments[first].start_byte):
-            first += 1
         return comments[first:last]
+
+    def comments_above(self, offset: int) -> list[Node]:
+        """Return the comments that lead up to `offset`, without one that trails earlier code."""
+        comments = self.comments_since_code(offset)
+        return list(dropwhile(lambda each: not self.source.starts_line(each.start_byte), comments))
 
     def comments_touching(self, offset: int) -> list[Node]:
         """Return the comments above `offset` that no blank line parts from it."""
