@@ -24,6 +24,8 @@ from sitdoc.syntax.source import Edit
 _MIN_WIDTH = 24
 # At the start of a line, punctuation or a number can be a tag, directive, prompt or list.
 _SPACE_BEFORE_MARKUP = re.compile(r" (?=[^\w\"'(]|\d+[.)]|Deprecated:)")
+# A tag's type or name has to be on the tag's own line.
+_SPACE_AFTER_TAG = re.compile(r"^(@\w+) ")
 _UNBREAKABLE = "\0"
 _LOOKALIKES = str.maketrans({"\u2018": "'", "\u2019": "'", "“": '"', "”": '"', "—": "-", "→": "to"})
 
@@ -108,6 +110,7 @@ def _writable(text: str, parsed: ParsedFile) -> str:
 
 @pass_context
 def _wrap(context: Context, text: str, indent: int = 0, hang: int = 0, reserve: int = 0) -> str:
+    text = _SPACE_AFTER_TAG.sub(rf"\1{_UNBREAKABLE}", text)
     lines = textwrap.wrap(
         _SPACE_BEFORE_MARKUP.sub(_UNBREAKABLE, text),
         context["width"] - reserve,
