@@ -33,6 +33,7 @@ class Settings:
     model: str | None = None
     style: str | None = None
     summary_only: bool = False
+    sync: bool = False
     templates: Path | None = None
 
     def covers(self, definition: Definition) -> bool:
@@ -40,6 +41,9 @@ class Settings:
 
     def skip_for(self, definition: Definition) -> Skip | None:
         return None if definition.skip in self.document else definition.skip
+
+    def wants(self, definition: Definition) -> bool:
+        return self.covers(definition) and not self.skip_for(definition)
 
     def with_flags(self, exclude: list[str] | None = None, **flags: Any) -> "Settings":
         """Apply the flags that were given; excludes add to those in the file."""

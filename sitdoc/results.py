@@ -23,6 +23,8 @@ class Outcome:
     # The summary, also when it was withheld.
     draft: str = ""
     confidence: float | None = None
+    # What a repair deleted from an existing doc.
+    dropped: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import resources
 from pathlib import Path
-from typing import Any
-
-from jinja2 import FileSystemLoader, StrictUndefined, TemplateError, pass_context
-from jinja2.runtime import Context
-from jinja2.sandbox import SandboxedEnvironment
+from typing import TYPE_CHECKING, Any
 
 from sitdoc.errors import SitdocError
 from sitdoc.summarize.doubt import Prose
@@ -20,6 +16,11 @@ from sitdoc.syntax.definition import Definition, Slot
 from sitdoc.syntax.extract import ParsedFile
 from sitdoc.syntax.language import Language
 from sitdoc.syntax.source import Edit
+
+# Jinja is loaded when a doc is first rendered, so that `check` starts without it.
+if TYPE_CHECKING:
+    from jinja2 import Environment
+    from jinja2.runtime import Context
 
 _MIN_WIDTH = 24
 # At the start of a line, punctuation or a number can be a tag, directive, prompt or list.
@@ -61,13 +62,13 @@ def render(
     parsed: ParsedFile, definition: Definition, prose: Prose, style: Style, width: int
 ) -> list[str]:
     """Return a doc's lines, still without comment markers or quotes."""
-
-    def safe(text: str) -> str:
-        return parsed.language.escape(_writable(text, parsed))
+    from jinja2 import TemplateError
 
     def entries(part: Part) -> dict[str, str]:
         return {
-            field.name: safe(text) for field, text in prose.fields.items() if field.part is part
+            field.name: safe_prose(text, parsed)
+            for field, text in prose.fields.items()
+            if field.part is part
         }
 
     signature, described = definition.signature, entries(Part.PARAMETER)
@@ -80,7 +81,7 @@ def render(
                 name=definition.name,
                 kind=definition.kind,
                 signature=signature,
-                summary=safe(prose.summary),
+                summary=safe_prose(prose.summary, parsed),
                 type_parameters=entries(Part.TYPE_PARAMETER),
                 parameters={
                     p: described[p.name] for p in signature.parameters if p.name in described
@@ -96,6 +97,24 @@ def render(
     return [line.rstrip() for line in re.sub(r"\n{3,}", "\n\n", text).strip().split("\n")]
 
 
+def safe_prose(text: str, parsed: ParsedFile) -> str:
+    """Return a sentence as it can stand in one of the file's docs."""
+    return parsed.language.escape(_writable(text, parsed))
+
+
+def wrapped(text: str, width: int, first_indent: str, later_indent: str) -> list[str]:
+    """Break prose into lines, none of which starts with what could be read as markup."""
+    lines = textwrap.wrap(
+        _SPACE_BEFORE_MARKUP.sub(_UNBREAKABLE, text),
+        width,
+        initial_indent=first_indent,
+        subsequent_indent=later_indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    return [line.replace(_UNBREAKABLE, " ") for line in lines]
+
+
 def _writable(text: str, parsed: ParsedFile) -> str:
     """Replace what is not ASCII unless the file has it already, and so can surely hold it."""
 
@@ -108,27 +127,20 @@ def _writable(text: str, parsed: ParsedFile) -> str:
     return text if text.isascii() else "".join(map(ascii_form, text))
 
 
-@pass_context
-def _wrap(context: Context, text: str, indent: int = 0, hang: int = 0, reserve: int = 0) -> str:
+def _wrap(context: "Context", text: str, indent: int = 0, hang: int = 0, reserve: int = 0) -> str:
     text = _SPACE_AFTER_TAG.sub(rf"\1{_UNBREAKABLE}", text)
-    lines = textwrap.wrap(
-        _SPACE_BEFORE_MARKUP.sub(_UNBREAKABLE, text),
-        context["width"] - reserve,
-        initial_indent=" " * indent,
-        subsequent_indent=" " * (indent + hang),
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
-    return "\n".join(lines).replace(_UNBREAKABLE, " ")
+    return "\n".join(wrapped(text, context["width"] - reserve, " " * indent, " " * (indent + hang)))
 
 
-@pass_context
-def _first_fitting(context: Context, choices: list[Any]) -> Any:
+def _first_fitting(context: "Context", choices: list[Any]) -> Any:
     return next((text for text in choices if len(text) <= context["width"]), choices[-1])
 
 
 @cache
-def _environment(own_templates: Path | None) -> SandboxedEnvironment:
+def _environment(own_templates: Path | None) -> "Environment":
+    from jinja2 import FileSystemLoader, StrictUndefined, pass_context
+    from jinja2.sandbox import SandboxedEnvironment
+
     folders = [*filter(None, [own_templates]), str(resources.files("sitdoc.templates"))]
     environment = SandboxedEnvironment(
         loader=FileSystemLoader(folders),
@@ -137,5 +149,8 @@ def _environment(own_templates: Path | None) -> SandboxedEnvironment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters |= {"wrap": _wrap, "first_fitting": _first_fitting}
+    environment.filters |= {
+        "wrap": pass_context(_wrap),
+        "first_fitting": pass_context(_first_fitting),
+    }
     return environment

@@ -12,7 +12,8 @@ from sitdoc.syntax.source import Edit, Source, Span
 def spliced(source: Source, disjoint_edits: Iterable[Edit]) -> Source:
     pieces, position = [], 0
     for span, text in sorted(disjoint_edits):
-        pieces += [source.code[position : span.start], text.encode().replace(b"\n", source.newline)]
+        new = text.encode(errors="surrogateescape").replace(b"\n", source.newline)
+        pieces += [source.code[position : span.start], new]
         position = span.end
     return replace(source, code=b"".join([*pieces, source.code[position:]]))
 
