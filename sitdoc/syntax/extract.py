@@ -22,8 +22,11 @@ _SKIP_DEFINITION = re.compile(r"\bsitdoc: ?skip\b(?!-)")
 _SKIP_FILE = re.compile(r"\bsitdoc: ?skip-file\b")
 _GENERATED = re.compile(
     r"@generated\b|\bdo not (?:edit|modify)\b(?:\W*$| this file| by hand| manually| directly|[.!])"
-    r"|^\W*(?:this (?:file|code|module|class) (?:is|was|has been) |code |file )?"
-    r"(?:auto-?|automatically |machine[- ])?generated (?:by|from|with|file|code|automatically)\b",
+    # At the start of a line, unless it carries on a sentence or only quotes the words.
+    r"|^(?!(?:(?<=[\w,]\n)|(?<=[\w,]\r\n))\W*(?-i:[a-z]))"
+    r"\W*(?:this (?:file|code|module|class) (?:is|was|has been) |code |file )?"
+    r"(?:auto-?|automatically |machine[- ])?generated (?:by|from|with|file|code|automatically)\b"
+    r"(?!['`])",
     re.IGNORECASE | re.MULTILINE,
 )
 _MINIFIED_LINE_BYTES = 500
