@@ -56,16 +56,23 @@ class ClassReader(BlockCommentReader):
             header = header.replace(self.text(comment), "")
         return " ".join(header.split())
 
+    def comments_before_name(self, site: Site) -> list[Node]:
+        # Both compilers also take a doc from the end of the line above.
+        start, end = site.node.start_byte, (site.name or site.node).start_byte
+        return self.comments_since_code(start) + self.comments_in(Span(start, end))
+
     def skip(self, site: Site) -> Skip | None:
         if skip := self.annotation_skip(site):
             return skip
+        # A schema's fields are described by their getters' docs.
+        for skip in map(self.annotation_skip, site.ancestors()):
+            if skip in (Skip.GENERATED, Skip.SCHEMA):
+                return skip
         if any(map(_is_in_anonymous_class, (site, *site.ancestors()))):
             return Skip.HIDDEN
         if site.role is Role.TYPE:
-            is_test = self.is_test_case(site) or Skip.TEST in map(
-                self.annotation_skip, site.children
-            )
-            return Skip.TEST if is_test else None
+            holds_tests = Skip.TEST in map(self.annotation_skip, site.children)
+            return Skip.TEST if holds_tests or self.is_test_case(site) else None
         if not site.parent or self.kind(site) is not Kind.METHOD:
             return None
         if _TEST_METHOD.match(self.name(site)) and self.is_test_case(site.parent):

@@ -19,7 +19,7 @@ _CONSTRUCTORS = ("constructor_declaration", "compact_constructor_declaration")
 _INTERFACES = ("interface_declaration", "annotation_type_declaration")
 _BASE_CLAUSES = ("superclass", "super_interfaces", "extends_interfaces")
 _OBJECT_METHODS = frozenset({("toString",), ("hashCode",), ("clone",), ("equals", "Object")})
-_HIDING_TAG = re.compile(r"^\s*\{?@(hidden|hide)\b", re.MULTILINE)
+_HIDING_TAG = re.compile(r"^[ \t]*\{?@(hidden|hide)\b", re.MULTILINE)
 _MARKDOWN_MARKER = re.compile(rb"///(?!/)[ \t]?")
 # What `List` has to lose to be compared with `java.util.List<@Nullable T>`.
 _ERASED = re.compile(r"<.*>|@[\w.]+|\b\w+\.(?!\.)|\s")
@@ -108,9 +108,11 @@ class JavaReader(ClassReader):
 
     def doc(self, site: Site) -> Doc | None:
         """Read a Javadoc comment, or the `///` lines that Java 23 takes for one."""
+        if doc := super().doc(site):
+            return doc
         touching = self.comments_touching(site.node.start_byte)
         markdown = [comment for comment in touching if _MARKDOWN_MARKER.match(comment.text or b"")]
-        return self.line_doc(markdown, _MARKDOWN_MARKER) if markdown else super().doc(site)
+        return self.line_doc(markdown, _MARKDOWN_MARKER) if markdown else None
 
     def is_doc(self, comment: Node) -> bool:
         # javac takes a banner of stars for a doc too.

@@ -13,11 +13,12 @@ from sitdoc.syntax.comments import block_comment
 from sitdoc.syntax.definition import Parameter, Signature, Skip
 from sitdoc.syntax.language import Language, Voice
 from sitdoc.syntax.sites import Role, Site
-from sitdoc.syntax.source import Span
 from sitdoc.syntax.tree import code_children, leaves
 
 _DOC_OPENING = re.compile(rb"/\*\*[ \t\r\n]")
 _TAG = re.compile(r"(?<![\w.])@([\w\\-]+)")
+_INTERNAL_TAG = re.compile(r"^[ \t]*@internal\b", re.MULTILINE)
+_BLANK_LINE = re.compile(rb"[ \t]*[\r\n]")
 _HEADER_SIGN = re.compile(r"@(file|license)\b|\bcopyright\b|\bthis file\b", re.IGNORECASE)
 _HEADER_TAGS = re.compile(
     r"file|(sub)?package|category|author|copyright|license|link|see|since|version"
@@ -62,7 +63,7 @@ class PhpReader(ClassReader):
 
     def bases(self, site: Site) -> list[str]:
         return [
-            self._base_name(base)
+            self.text(base).rpartition("\\")[2]
             for clause in site.node.named_children
             if clause.type in ("base_clause", "class_interface_clause")
             for base in code_children(clause)
@@ -94,11 +95,10 @@ class PhpReader(ClassReader):
             return False
         if not site.parent:
             return True
-        if (doc := self.doc(site.parent)) and "internal" in _TAG.findall(doc.text):
+        if (doc := self.doc(site.parent)) and _INTERNAL_TAG.search(doc.text):
             return False
-        is_final = site.parent.node.type == "enum_declaration" or self.has_modifier(
-            site.parent, "final"
-        )
+        is_enum = site.parent.node.type == "enum_declaration"
+        is_final = is_enum or self.has_modifier(site.parent, "final")
         return not (is_final and self.has_modifier(site, "protected"))
 
     def parameters(self, site: Site) -> Iterator[Parameter]:
@@ -141,9 +141,6 @@ class PhpReader(ClassReader):
         pieces = (self.text(each) for each in leaves(node) if not each.is_extra) if node else ()
         return "".join(pieces)
 
-    def _base_name(self, base: Node) -> str:
-        return self.text(base).rpartition("\\")[2]
-
     def _is_stub(self, site: Site) -> bool:
         statements = code_children(self.body(site))
         return all(self.text(statement).startswith("throw") for statement in statements)
@@ -154,17 +151,16 @@ class PhpReader(ClassReader):
 
         PHP hands it to the first definition, but lets a docblock below it take its place.
         """
-        for comment in self.opening_comments():
-            if _DOC_OPENING.match(comment.text or b""):
-                text, following = self.text(comment), self.source.next_line(comment.end_byte)
-                is_apart = not self.source.text(
-                    Span(following, self.source.next_line(following))
-                ).strip()
-                only_file_tags = all(map(_HEADER_TAGS.fullmatch, _TAG.findall(text)))
-                return (
-                    comment if is_apart and only_file_tags and _HEADER_SIGN.search(text) else None
-                )
-        return None
+        first = next(
+            (c for c in self.opening_comments() if _DOC_OPENING.match(c.text or b"")), None
+        )
+        if not first or not _BLANK_LINE.match(
+            self.source.code, self.source.next_line(first.end_byte)
+        ):
+            return None
+        text = self.text(first)
+        only_file_tags = all(map(_HEADER_TAGS.fullmatch, _TAG.findall(text)))
+        return first if only_file_tags and _HEADER_SIGN.search(text) else None
 
     @cached_property
     def _reflected(self) -> set[str]:
