@@ -5,6 +5,12 @@
 (class name: [(constant) @name (scope_resolution name: (_) @name)]) @type
 (module name: [(constant) @name (scope_resolution name: (_) @name)]) @type
 (singleton_class) @scope
+((assignment
+  left: (constant) @name
+  right: (call receiver: (constant) @_maker block: (_) @target)) @scope
+  (#any-of? @_maker "Struct" "Data" "Class" "Module"))
+((call receiver: (constant) @_maker block: (_) @closure)
+  (#any-of? @_maker "Struct" "Data" "Class" "Module"))
 ; A plain block is no closure here: its `return` and `yield` are the method's.
 (lambda) @closure
 ((call !receiver method: (identifier) @_callee block: (_) @closure)
@@ -28,6 +34,13 @@
 (begin (rescue)) @guarded
 (body_statement (rescue)) @guarded
 (rescue_modifier) @guarded
+
+(super) @super
+((body_statement (identifier) @section)
+  (#any-of? @section "private" "protected" "public" "module_function"))
+((call !receiver method: (identifier) @_callee arguments: (_)) @declaration
+  (#match? @_callee "^(private|protected|public|attr_reader|attr$)"))
+((comment) @switch (#match? @switch "^#\\s*:(stop|start|end)doc:"))
 
 ; == Views
 

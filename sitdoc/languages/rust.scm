@@ -13,7 +13,10 @@
 [(const_item value: (block)) (static_item value: (block)) (closure_expression)] @closure
 [(line_comment) (block_comment)] @comment
 
-[(attribute_item) (inner_attribute_item)] @attribute
+(attribute_item) @attribute
+(inner_attribute_item) @inner_attribute
+[(line_comment inner: (_)) (block_comment inner: (_))] @inner_doc
+(use_declaration (visibility_modifier) argument: (_) @reexport)
 
 ; == Views
 

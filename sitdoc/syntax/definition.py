@@ -34,6 +34,8 @@ class Skip(StrEnum):
     HIDDEN = "it is hidden from the docs"
     MARKED = "it is marked `sitdoc: skip`"
     CROWDED = "it shares its line with other code"
+    ALIGNED = "a doc would undo the formatter's alignment of its line with the one above"
+    NAMESPACE = "it is only a namespace, which many files may open"
     UNPARSED = "the grammar cannot read the code around it"
 
 

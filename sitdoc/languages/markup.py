@@ -1,0 +1,25 @@
+"""Keeps prose from being read as markup by putting the risky words in backticks."""
+
+import re
+
+_CODE_SPAN = re.compile(r"`[^`]+`")
+# Backticks and brackets hold a word together across spaces, as in `Map<K, V>`.
+_WORD = re.compile(r"(?:`[^`]+`|(?<=\w)<[^<>`]+>|\[[^\[\]`]+\]|\S)+")
+# At the start of a doc these open a heading, a list, a quotation, a tag or a fence.
+_BLOCK_START = re.compile(r"""[^\w"'`]|(?:\d+|[A-Za-z])[.)](?:\s|$)""")
+
+
+def quote_risky_words(prose: str, risky: re.Pattern[str]) -> str:
+    """Return prose whose backticks pair up, and enclose every word in which `risky` is found."""
+
+    def quoted(found: re.Match[str]) -> str:
+        word = found[0]
+        bare = _CODE_SPAN.sub(" ", word)
+        opens_block = not found.start() and _BLOCK_START.match(word)
+        if not (opens_block or "`" in bare or "``" in word or risky.search(bare)):
+            return word
+        word = word.replace("`", "").strip()
+        code = word.rstrip(".,;:") or word
+        return f"`{code}`{word[len(code) :]}" if code else "''"
+
+    return _WORD.sub(quoted, prose)

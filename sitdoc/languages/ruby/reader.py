@@ -1,0 +1,241 @@
+"""Ruby's definitions."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+from tree_sitter import Node
+
+from sitdoc.languages.ruby.results import ends_in_value
+from sitdoc.languages.ruby.visibility import Visibility
+from sitdoc.syntax.comments import CommentReader
+from sitdoc.syntax.definition import Doc, Kind, Parameter, Signature, Skip, Slot
+from sitdoc.syntax.sites import Role, Site
+from sitdoc.syntax.source import Span
+from sitdoc.syntax.tree import code_children, extent
+
+_MARKER = re.compile(rb"#+ ?")
+_SPLATS = {"splat_parameter": "*", "hash_splat_parameter": "**", "block_parameter": "&"}
+# Comments that speak of the file or of a region, and so stay apart from any doc.
+_STANDALONE = re.compile(
+    r"#(?:!|\s*(?:-\*-|vim?:|(?:(?:en)?coding|frozen.string.literal|warn.indent|typed|rbs_inline"
+    r"|shareable.constant.value)\s*[:=]\s*[\w-]+\s*$|(?:rubocop|standard) ?: ?enable\b"
+    r"|@!?(?:end)?group\b|:(?:startdoc|stopdoc|enddoc|section|nocov):|\+\+\s*$|--\s*$))",
+    re.IGNORECASE,
+)
+_LICENCE = re.compile(r"copyright|licen[sc]e|\(c\)", re.IGNORECASE)
+_NODOC = re.compile(r"(?<![\w:]):nodoc:(\s+all\b)?")
+_TEST_FILE = re.compile(r".*_(?:test|spec)")
+_TEST_BASE = re.compile(r"(?:Test|TestCase|Spec)$")
+_THOR_CALLS = frozenset({"desc", "long_desc", "method_option", "method_options", "option"})
+_NOT_WORTH_LISTING = frozenset({"NotImplementedError"})
+
+
+class RubyReader(CommentReader):
+    prefixes = frozenset({"call"})
+    directive = re.compile(
+        r"#(?:[:|] |\s*(?:(?:rubocop|standard|steep|sitdoc) ?:|:reek:|:nodoc:|@rbs\b|$))"
+    )
+
+    def outermost(self, site: Site) -> Node:
+        """Return a definition with the calls that it is handed to, as in `private def`."""
+        node = site.node
+        while (arguments := node.parent) and arguments.type == "argument_list":
+            if not arguments.parent or arguments.start_byte != node.start_byte:
+                break
+            node = arguments.parent
+        return node
+
+    def is_prefix(self, node: Node) -> bool:
+        return self._callee(node) == "sig" and node.child_by_field_name("block") is not None
+
+    def scope(self, site: Site) -> tuple[str, ...]:
+        named = [outer for outer in site.ancestors() if outer.name][::-1]
+        names = [name for outer in named for name in (*self._path(outer), self.name(outer))]
+        return (*names, *self._path(site))
+
+    def kind(self, site: Site) -> Kind:
+        if site.role is Role.TYPE:
+            return Kind.TYPE
+        if self.name(site) == "initialize":
+            return Kind.CONSTRUCTOR
+        in_class = site.parent and site.parent.role is not Role.FUNCTION
+        return Kind.METHOD if in_class or site.part("object") else Kind.FUNCTION
+
+    def owner(self, site: Site) -> str:
+        outer = next((each for each in site.ancestors() if each.name), None)
+        if not outer or outer.role is Role.FUNCTION:
+            return ""
+        keyword = "module" if outer.node.type == "module" else "class"
+        name = self.text(outer.part("name") or outer.name)
+        return f"{keyword} {name} {self.one_line(outer.part('superclass'))}".rstrip()
+
+    def header_end(self, site: Site) -> int:
+        superclass = site.part("superclass")
+        return superclass.end_byte if superclass else super().header_end(site)
+
+    def is_public(self, site: Site) -> bool:
+        if site.is_local or _TEST_FILE.fullmatch(self.source.path.stem):
+            return False
+        return not any(map(self._visibility.is_private, (site, *site.ancestors())))
+
+    def parameters(self, site: Site) -> Iterator[Parameter]:
+        types, _ = self._sig_types(site)
+        for node in code_children(site.part("parameters")):
+            if name := self.text(node if node.type == "identifier" else _field(node, "name")):
+                is_optional = _field(node, "value") is not None
+                yield Parameter(name, _SPLATS.get(node.type, ""), types.get(name, ""), is_optional)
+
+    def signature(self, site: Site) -> Signature:
+        signature = super().signature(site)
+        if site.role is Role.TYPE:
+            return signature
+        name, (_, declared) = self.name(site), self._sig_types(site)
+        is_stub = not self.body(site) or not _NOT_WORTH_LISTING.isdisjoint(signature.raises)
+        if declared:
+            returns = declared not in ("void", "T.noreturn")
+        elif name == "initialize" or name == "[]=" or _is_setter(site):
+            returns = False
+        else:
+            returns = signature.returns or name.endswith("?") or ends_in_value(self.body(site))
+        kinds = {node.type for node in code_children(site.part("parameters"))}
+        yielded = code_children(next(iter(site.captures["yield"]), None))
+        return replace(
+            signature,
+            returns=returns,
+            return_type=declared or ("Boolean" if name.endswith("?") else ""),
+            yield_type=", ".join(
+                self.text(n) if n.type == "identifier" else "value" for n in yielded
+            ),
+            raises=tuple(each for each in signature.raises if each not in _NOT_WORTH_LISTING),
+            takes_more=bool(kinds - {"identifier", "optional_parameter", "keyword_parameter"}),
+            uncertain=is_stub,
+        )
+
+    def doc(self, site: Site) -> Doc | None:
+        starts = dict.fromkeys(n.start_byte for n in (self.anchor(site), self.outermost(site)))
+        return next(filter(None, map(self._doc_above, starts)), None)
+
+    def slot(self, site: Site) -> Slot | None:
+        start = self.anchor(site).start_byte
+        if not self.source.starts_line(start):
+            return None
+        slot = super().slot(site)
+        # Without a blank line, YARD would take a magic comment for the start of the doc.
+        if slot and self.comments_touching(slot.span.start):
+            return replace(slot, before="\n")
+        return slot
+
+    def skip(self, site: Site) -> Skip | None:
+        family = (site, *site.ancestors())
+        if self._is_hidden(site) or any(map(self._visibility.is_switched_off, family)):
+            return Skip.HIDDEN
+        if any(map(self._is_test, family[:2])):
+            return Skip.TEST
+        if site.role is Role.TYPE:
+            return Skip.NAMESPACE if self._is_namespace(site) else None
+        if _is_setter(site) and self._visibility.has_getter(site):
+            return Skip.SETTER
+        if self._callee(self._statement_before(self.anchor(site))) in _THOR_CALLS:
+            return Skip.COMMAND
+        overrides = site.captures["super"] or "override" in self._sig_calls(site)
+        return Skip.OVERRIDE if overrides and self.name(site) != "initialize" else None
+
+    def _doc_above(self, start: int) -> Doc | None:
+        comments = self.comments_touching(start)
+        # YARD and RDoc both look past one blank line.
+        if not comments and (above := self.comments_above(start)):
+            last = above[-1]
+            if len(self.source.lines(Span(extent(last).end, start))) == 3:
+                comments = [*self.comments_touching(last.start_byte), last]
+                if any(_LICENCE.search(self.text(comment)) for comment in comments):
+                    return None
+        comments = [each for each in comments if not _STANDALONE.match(self.text(each))]
+        words = [each for each in comments if not self.directive.match(self.text(each))]
+        if not words:
+            return None
+        if self.text(words[-1]).startswith("=begin"):
+            span = extent(words[-1])
+            return self.read_doc(span, self.source.lines(span)[1:-1])
+        return self.line_doc(comments[: comments.index(words[-1]) + 1], _MARKER)
+
+    def _is_hidden(self, site: Site) -> bool:
+        """Apply `:nodoc:`, which hides a class's methods too, and with `all` its classes."""
+        marks = self._nodocs
+        holder = next((outer for outer in site.ancestors() if outer.name), None)
+        hides_methods = site.role is Role.FUNCTION and holder in marks
+        return site in marks or hides_methods or any(map(marks.get, site.ancestors()))
+
+    def _is_test(self, site: Site) -> bool:
+        if not _TEST_BASE.search(self.text(site.part("superclass"))):
+            return False
+        name = self.name(site)
+        return name != "TestCase" and (name.startswith("Test") or name.endswith(("Test", "Spec")))
+
+    def _is_namespace(self, site: Site) -> bool:
+        """Tell whether a module has no methods, or a class nothing but other classes."""
+        if site.node.type == "module":
+            return all(child.role in (Role.TYPE, Role.CLOSURE) for child in site.children)
+        kinds = {statement.type for statement in code_children(self.body(site))}
+        return bool(kinds) and kinds <= {"class", "module"} and not site.part("superclass")
+
+    def _sig_calls(self, site: Site) -> dict[str, list[Node]]:
+        """Return the arguments of each link in a Sorbet `sig { params(...).returns(...) }`."""
+        sig = self.anchor(site)
+        block = _field(sig, "block") if self.is_prefix(sig) else None
+        link = next(iter(code_children(block and _field(block, "body"))), None)
+        calls = {}
+        while link:
+            calls[self._callee(link) or self.text(link)] = code_children(_field(link, "arguments"))
+            link = _field(link, "receiver")
+        return calls
+
+    def _sig_types(self, site: Site) -> tuple[dict[str, str], str]:
+        calls = self._sig_calls(site)
+        parameters = {
+            self.text(_field(pair, "key")): self.one_line(_field(pair, "value"))
+            for pair in calls.get("params", [])
+        }
+        result = "".join(map(self.one_line, calls.get("returns", [])))
+        return parameters, "void" if "void" in calls else result
+
+    def _path(self, site: Site) -> list[str]:
+        """Return `A` and `B` for `class A::B::C` and for `def A.c`."""
+        name = site.part("name")
+        prefix = self.text(site.part("object") or (name and _field(name, "scope")))
+        return [part for part in prefix.split("::") if part not in ("", "self")]
+
+    def _callee(self, node: Node | None) -> str:
+        return self.text(_field(node, "method")) if node and node.type == "call" else ""
+
+    def _statement_before(self, node: Node) -> Node | None:
+        before = node.prev_named_sibling
+        while before and before.is_extra:
+            before = before.prev_named_sibling
+        return before
+
+    @cached_property
+    def _nodocs(self) -> dict[Site, bool]:
+        """The definitions marked `:nodoc:`, and whether `all` follows."""
+        marks = {}
+        for site in self.sites if b":nodoc:" in self.source.code else ():
+            if site.name:
+                start = self.anchor(site).start_byte
+                header = Span(start, self.source.next_line(self.header_end(site)))
+                comments = self.comments_touching(start) + self.comments_in(header)
+                if found := _NODOC.search("\n".join(map(self.text, comments))):
+                    marks[site] = bool(found[1])
+        return marks
+
+    @cached_property
+    def _visibility(self) -> Visibility:
+        return Visibility(self)
+
+
+def _field(node: Node, name: str) -> Node | None:
+    return node.child_by_field_name(name)
+
+
+def _is_setter(site: Site) -> bool:
+    return site.name is not None and site.name.type == "setter"
