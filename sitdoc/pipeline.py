@@ -1,20 +1,26 @@
 """The order of the stages: from paths to definitions, drafts, docs and edits."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from sitdoc.config import Settings
+from sitdoc.docstrings.drift import Comparison, Drift
 from sitdoc.docstrings.render import Style, doc_edits, summary_room
 from sitdoc.docstrings.replace import replace_file
 from sitdoc.docstrings.splice import verified
+from sitdoc.docstrings.sync import obstacle_to, repair
 from sitdoc.errors import FileError
+from sitdoc.findings import FileReport, report
 from sitdoc.folders import project_root
+from sitdoc.git import committed
 from sitdoc.house_style import style_for
 from sitdoc.languages import language_of
 from sitdoc.results import Change, FileResult, Outcome, Status
-from sitdoc.summarize.doubt import Doubt
-from sitdoc.summarize.request import Draft, Field, Model, Request, fields_of, request_for
+from sitdoc.summarize.doubt import Doubt, Judged
+from sitdoc.summarize.request import Draft, Field, Model, Part, Request, fields_of, request_for
 from sitdoc.syntax.definition import Definition, Slot
 from sitdoc.syntax.extract import ParsedFile, extract
 from sitdoc.syntax.source import Edit
@@ -30,6 +36,14 @@ def parse(path: Path) -> ParsedFile:
         raise FileError(f"cannot be read: {error.strerror}") from error
 
 
+def check(paths: Iterable[Path], settings: Settings) -> Iterator[FileReport]:
+    for path in paths:
+        try:
+            yield report(_compared(parse(path)), settings.wants)
+        except FileError as error:
+            yield FileReport(path, error=error)
+
+
 def annotate(
     paths: Iterable[Path],
     settings: Settings,
@@ -39,19 +53,28 @@ def annotate(
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Iterator[FileResult]:
     """Yield each file's result as soon as it is known, having written it if `inplace`."""
+
+    def plan(path: Path) -> _Job | FileResult:
+        job = _plan(path, settings)
+        if isinstance(job, _Job) and not job.wanted:
+            return _finish(job, [], settings, model, inplace)
+        return job
+
     # A first pass sizes the job. It keeps only paths, so that memory stays flat.
     pending: dict[Path, int] = {}
     for path in paths:
-        job = _plan(path, settings)
+        job = plan(path)
         if isinstance(job, _Job):
             pending[path] = len(job.wanted)
         else:
             yield job
 
+    if pending:
+        model.prepare()
     done, total = 0, sum(pending.values())
     for group in _groups(pending):
         on_progress(done, total)
-        planned = [_plan(path, settings) for path in group]
+        planned = [plan(path) for path in group]
         yield from (result for result in planned if isinstance(result, FileResult))
         jobs = [job for job in planned if isinstance(job, _Job)]
         tasks = [(job, task) for job in jobs for task in _tasks(job, settings, model)]
@@ -70,15 +93,26 @@ class _Job:
     """A file with definitions to document, and its result so far."""
 
     parsed: ParsedFile
-    wanted: list[tuple[Definition, Slot]]
+    # What the model is to write: a new doc for its slot, or the parameters that a doc lacks.
+    wanted: list[tuple[Definition, Slot | Drift]]
     result: FileResult
+    # Docs that can be brought into step without it.
+    drifts: list[Drift]
 
 
 @dataclass(frozen=True)
 class _Task:
     definition: Definition
-    slot: Slot
+    place: Slot | Drift
     request: Request
+
+
+class _Step(NamedTuple):
+    """What became of one definition's doc."""
+
+    definition: Definition
+    outcomes: list[Outcome]
+    edits: list[Edit]
 
 
 def _plan(path: Path, settings: Settings) -> _Job | FileResult:
@@ -86,9 +120,15 @@ def _plan(path: Path, settings: Settings) -> _Job | FileResult:
         parsed = parse(path)
     except FileError as error:
         return FileResult(path, error=error)
-    wanted, skipped = [], []
+    wanted: list[tuple[Definition, Slot | Drift]] = []
+    comparison, skipped, drifts = _compared(parsed), [], []
+    for drift in comparison.drifts(settings.wants) if settings.sync else ():
+        if drift.missing and not obstacle_to(parsed, drift):
+            wanted.append((drift.function, drift))
+        else:
+            drifts.append(drift)
     for definition in parsed.definitions:
-        if definition.doc or not settings.covers(definition):
+        if comparison.is_documented(definition) or not settings.covers(definition):
             continue
         if skip := settings.skip_for(definition):
             skipped.append(
@@ -97,7 +137,17 @@ def _plan(path: Path, settings: Settings) -> _Job | FileResult:
         elif definition.slot:
             wanted.append((definition, definition.slot))
     result = FileResult(path, tuple(skipped), unparsed_lines=parsed.unparsed_lines)
-    return _Job(parsed, wanted, result) if wanted else result
+    return _Job(parsed, wanted, result, drifts) if wanted or drifts else result
+
+
+def _compared(parsed: ParsedFile) -> Comparison:
+    def as_committed() -> ParsedFile | None:
+        with suppress(FileError):
+            if saved := committed(parsed.source.path):
+                return extract(parsed.source.path, saved, parsed.language)
+        return None
+
+    return Comparison(parsed, as_committed)
 
 
 def _groups(sizes: dict[Path, int]) -> Iterator[list[Path]]:
@@ -116,9 +166,12 @@ def _groups(sizes: dict[Path, int]) -> Iterator[list[Path]]:
 def _tasks(job: _Job, settings: Settings, model: Model) -> Iterator[_Task]:
     path = job.result.path.relative_to(project_root(job.result.path.parent))
     wants_fields = job.parsed.language.has_fields and not settings.summary_only
-    for definition, slot in job.wanted:
-        fields = (*map(Field, model.voices), *(fields_of(definition) if wants_fields else ()))
-        yield _Task(definition, slot, request_for(job.parsed, definition, path, fields))
+    for definition, place in job.wanted:
+        if isinstance(place, Drift):
+            fields = tuple(Field(Part.PARAMETER, parameter.name) for parameter in place.missing)
+        else:
+            fields = (*map(Field, model.voices), *(fields_of(definition) if wants_fields else ()))
+        yield _Task(definition, place, request_for(job.parsed, definition, path, fields))
 
 
 def _finish(
@@ -130,15 +183,20 @@ def _finish(
 ) -> FileResult:
     parsed, path = job.parsed, job.result.path
     style = style_for(path, parsed.language, settings)
-    threshold = (
-        model.default_confidence if settings.min_confidence is None else settings.min_confidence
-    )
-    outcomes, edits, edited = list(job.result.outcomes), [], []
+    steps = [_repair(parsed, drift, {}, style) for drift in job.drifts]
     for task, drafts in answered:
-        outcome, own_edits = _document(parsed, task, drafts, style, threshold)
-        outcomes.append(outcome)
-        edits += own_edits
-        edited += [task.definition] if own_edits else []
+        given = settings.min_confidence
+        threshold = model.default_confidence if given is None else given
+        doubt = Doubt(task.request, task.definition, parsed.language.voice, threshold)
+        if isinstance(task.place, Drift):
+            pairs = zip(task.request.fields, drafts, strict=True)
+            judged = {field.name: doubt.judge(field, draft) for field, draft in pairs}
+            steps.append(_repair(parsed, task.place, judged, style))
+        else:
+            steps.append(_document(parsed, task.place, doubt, drafts, style))
+    outcomes = [*job.result.outcomes, *(outcome for step in steps for outcome in step.outcomes)]
+    edits = [edit for step in steps for edit in step.edits]
+    edited = [step.definition for step in steps if step.edits]
 
     try:
         change = Change(parsed.source, edits, verified(parsed, edits, edited)) if edits else None
@@ -151,13 +209,10 @@ def _finish(
 
 
 def _document(
-    parsed: ParsedFile, task: _Task, drafts: list[Draft], style: Style, min_confidence: float
-) -> tuple[Outcome, list[Edit]]:
-    definition, language = task.definition, parsed.language
-    room = summary_room(language, style, task.slot)
-    summary, prose = Doubt(task.request, definition, language.voice, min_confidence, room).decide(
-        drafts
-    )
+    parsed: ParsedFile, slot: Slot, doubt: Doubt, drafts: list[Draft], style: Style
+) -> _Step:
+    definition, room = doubt.definition, summary_room(parsed.language, style, slot)
+    summary, prose = replace(doubt, room=room).decide(drafts)
     outcome = Outcome(
         definition.qualified_name,
         definition.line,
@@ -166,4 +221,18 @@ def _document(
         summary.text,
         summary.confidence,
     )
-    return outcome, doc_edits(parsed, definition, task.slot, prose, style) if prose else []
+    edits = doc_edits(parsed, definition, slot, prose, style) if prose else []
+    return _Step(definition, [outcome], edits)
+
+
+def _repair(parsed: ParsedFile, drift: Drift, judged: dict[str, Judged], style: Style) -> _Step:
+    texts = {name: each.text for name, each in judged.items() if not each.doubt}
+    done, holder = repair(parsed, drift, texts, style), drift.holder
+    withheld = Outcome(holder.qualified_name, holder.line, Status.WITHHELD)
+    reasons = [f"the draft for `{name}` {j.doubt}" for name, j in judged.items() if j.doubt]
+    if done.obstacle:
+        reasons.append(f"its doc looks out of date, but is left alone because {done.obstacle}")
+    outcomes = [replace(withheld, reason="; ".join(reasons))] if reasons else []
+    if done.edits:
+        outcomes.append(replace(withheld, status=Status.WRITTEN, dropped=done.dropped))
+    return _Step(holder, outcomes, done.edits)

@@ -50,6 +50,9 @@ class StandIn:
     voices = (Part.PLAIN,)
     default_confidence = 0.5
 
+    def prepare(self):
+        pass
+
     def draft(self, requests):
         self.asked += requests
         for index, request in enumerate(requests):

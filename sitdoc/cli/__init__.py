@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from sitdoc.cli import annotate, console
+from sitdoc.cli import annotate, check, console, train
 from sitdoc.errors import SitdocError
 
 app = typer.Typer(
@@ -14,11 +14,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(annotate.annotate)
-
-
-@app.callback()
-def _commands() -> None:
-    pass
+app.command()(check.check)
+app.command()(train.corpus)
+app.command()(train.train)
 
 
 def main() -> None:

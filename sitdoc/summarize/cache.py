@@ -34,6 +34,9 @@ class CachedModel:
     def default_confidence(self) -> float:
         return self._model.default_confidence
 
+    def prepare(self) -> None:
+        self._model.prepare()
+
     def draft(self, requests: Sequence[Request]) -> Iterator[tuple[int, list[Draft]]]:
         # Only a hash of the code is stored.
         keys = [hashlib.sha256(repr((self.identity, r)).encode()).digest() for r in requests]

@@ -67,6 +67,9 @@ class Model(Protocol):
     def default_confidence(self) -> float:
         """The confidence under which its drafts are withheld, unless the user sets another."""
 
+    def prepare(self) -> None:
+        """Fetch what it needs, so that a failure comes before any file is edited."""
+
     def draft(self, requests: Sequence[Request]) -> Iterator[tuple[int, list[Draft]]]:
         """Yield each request's index and a draft for each of its fields, as they are ready."""
 

@@ -71,7 +71,7 @@ class _Flow:
             return self.run(children[0], before, context)
 
         parts = self.parts(node)
-        head = self.step(_header(node, parts), before)
+        head = self.step(_header(node, parts, "loop" in roles), before)
         if "function" in roles:
             self.sequence(parts, head, context.catching(*_JUMPS))
             return head
@@ -163,8 +163,8 @@ class _Flow:
         return self.roles.get(node.id, set())
 
 
-def _header(statement: Node, parts: list[Node]) -> Span:
-    """Return the longest stretch of a statement outside its parts, like `if x:`."""
+def _header(statement: Node, parts: list[Node], is_loop: bool = False) -> Span:
+    """Return the first stretch of a statement outside its parts, like `if x:`."""
     text, base = statement.text or b"", statement.start_byte
     holes = sorted(n.byte_range for n in (*parts, *(c for c in statement.children if c.is_extra)))
     bounds = [0, *(edge - base for hole in holes for edge in hole), len(text)]
@@ -172,4 +172,6 @@ def _header(statement: Node, parts: list[Node]) -> Span:
     for start, end in list(pairwise(bounds))[::2]:
         piece = text[start:end]
         stretches.append(Span(base + end - len(piece.lstrip()), base + start + len(piece.rstrip())))
-    return max(stretches, key=lambda span: span.end - span.start)
+    if is_loop:  # its test may come last, as in `do ... while (x)`
+        return max(stretches, key=lambda span: span.end - span.start)
+    return next((span for span in stretches if span.start < span.end), Span.of(statement))

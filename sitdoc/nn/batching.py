@@ -1,0 +1,91 @@
+"""Batches. Tokens stay packed for the matrix products, and are spread into rows only to attend."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from sitdoc.nn.tokens import Encoded
+
+# A token's owner is the field that it belongs to, counted from 0, or one of these.
+SOURCE = -1
+PADDING = -2
+# oneDNN compiles a kernel for each shape of product that it meets, so there should be few.
+_SHAPE_STEP = 16
+
+
+@dataclass(frozen=True)
+class Run:
+    """Tokens that follow each other in one field, or in the source, of one row."""
+
+    row: int
+    owner: int
+    position: int
+    tokens: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Tokens:
+    ids: Tensor  # [packed], with a few spare ones at the end
+    positions: Tensor  # [packed]
+    slots: Tensor  # [packed], into the flattened rows; the spare tokens take slot 0
+    sources: Tensor  # [row * column], into the packed tokens; padding takes token 0
+    owners: Tensor  # [row, column]
+
+    @classmethod
+    def of(cls, runs: Sequence[Run], rows: int, device: torch.device) -> "Tokens":
+        """Lay out runs; their tokens are packed in the order given."""
+        ids: list[int] = []
+        positions: list[int] = []
+        owners, places = [], []
+        widths = [0] * rows
+        for run in runs:
+            count, column = len(run.tokens), widths[run.row]
+            ids += run.tokens
+            positions += range(run.position, run.position + count)
+            owners += [run.owner] * count
+            places += [(run.row, column + offset) for offset in range(count)]
+            widths[run.row] += count
+
+        width, spare = max(widths), [0] * (-len(ids) % _SHAPE_STEP if len(ids) > _SHAPE_STEP else 0)
+        slots = [row * width + column for row, column in places]
+        grid = torch.full((rows * width,), PADDING)
+        grid[slots] = torch.tensor(owners)
+        sources = torch.zeros(rows * width, dtype=torch.long)
+        sources[slots] = torch.arange(len(slots))
+        packed = torch.tensor([ids + spare, positions + spare, slots + spare], device=device)
+        return cls(
+            packed[0], packed[1], packed[2], sources.to(device), grid.view(rows, width).to(device)
+        )
+
+    def spread(self, packed: Tensor) -> Tensor:
+        """[packed, head, size] -> [row, head, column, size]"""
+        return packed.index_select(0, self.sources).unflatten(0, self.owners.shape).transpose(1, 2)
+
+    def pack(self, rows: Tensor) -> Tensor:
+        """[row, head, column, size] -> [packed, head * size]"""
+        return rows.transpose(1, 2).flatten(0, 1).flatten(1).index_select(0, self.slots)
+
+
+def source_batch(batch: Sequence[Encoded], device: torch.device) -> tuple[Tokens, Tensor]:
+    """Return the source tokens, and their views as [row, view, column, column]."""
+    runs = [Run(row, SOURCE, 0, encoded.source) for row, encoded in enumerate(batch)]
+    width = max(len(encoded.source) for encoded in batch)
+    views = torch.eye(width, dtype=torch.bool).repeat(len(batch), len(batch[0].edges), 1, 1)
+    for row, encoded in enumerate(batch):
+        size = len(encoded.source)
+        views[row, :, :size, :size] = torch.from_numpy(encoded.adjacency())
+    return Tokens.of(runs, len(batch), device), views.to(device)
+
+
+def by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
+    """Group indices by similar length, so that each group fills at most `budget` once padded."""
+    group: list[int] = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if group and (len(group) + 1) * lengths[index] > budget:
+            yield group
+            group = []
+        group.append(index)
+    if group:
+        yield group

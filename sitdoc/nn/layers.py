@@ -1,0 +1,165 @@
+"""The layers: the backbone's plain one, with LoRA, and the paper's Si-SAN."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from sitdoc.nn.batching import Tokens
+from sitdoc.nn.memory import Memory
+
+VIEWS = 3
+# Si-SAN's output is in proportion to the stream, whose size grows a hundredfold with depth.
+_STRUCTURE_GAIN = 0.05
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The part of a Llama backbone's config.json that sets its arithmetic."""
+
+    vocab_size: int
+    hidden_size: int
+    intermediate_size: int
+    num_hidden_layers: int
+    num_attention_heads: int
+    num_key_value_heads: int
+    rms_norm_eps: float
+    rope_theta: float
+
+    @property
+    def head_size(self) -> int:
+        return self.hidden_size // self.num_attention_heads
+
+
+@dataclass(frozen=True)
+class Step:
+    """One pass of some tokens through the layers."""
+
+    tokens: Tokens
+    memory: Memory
+    mask: Tensor  # [row, 1, new column, column], added to the logits
+    cos: Tensor  # [packed, 1, head size]
+    sin: Tensor
+
+    @classmethod
+    def of(cls, tokens: Tokens, memory: Memory, shape: Shape, dtype: torch.dtype) -> "Step":
+        exponents = torch.arange(0, shape.head_size, 2, device=tokens.ids.device) / shape.head_size
+        angles = tokens.positions[:, None, None] / shape.rope_theta**exponents
+        cos, sin = angles.cos().to(dtype), angles.sin().to(dtype)
+        mask = memory.admit(tokens).to(dtype).log()
+        return cls(tokens, memory, mask, torch.cat([cos, cos], -1), torch.cat([-sin, sin], -1))
+
+    def rotated(self, heads: Tensor) -> Tensor:
+        return torch.addcmul(heads * self.cos, heads.roll(heads.shape[-1] // 2, -1), self.sin)
+
+
+def frozen(*size: int) -> nn.Parameter:
+    """Make a placeholder for one of the backbone's weights."""
+    return nn.Parameter(torch.empty(size, device="meta"), requires_grad=False)
+
+
+class Norm(nn.Module):
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.weight = frozen(shape.hidden_size)
+        self.eps = shape.rms_norm_eps
+
+    def forward(self, x: Tensor) -> Tensor:
+        return x * _inverse_rms(x, self.eps) * self.weight
+
+
+class Projection(nn.Module):
+    """A frozen matrix, plus a trained one of low rank that starts at zero."""
+
+    def __init__(self, inputs: int, outputs: int, rank: int) -> None:
+        super().__init__()
+        self.weight = frozen(outputs, inputs)
+        self.rank = rank
+        if rank:
+            self.lora_down = nn.Parameter(torch.randn(rank, inputs) / (3 * inputs) ** 0.5)
+            self.lora_up = nn.Parameter(torch.zeros(outputs, rank))
+
+    def forward(self, x: Tensor) -> Tensor:
+        y = functional.linear(x, self.weight)
+        if not self.rank:
+            return y
+        low = functional.linear(x, self.lora_down.to(x.dtype))
+        return y.addmm_(low, self.lora_up.to(x.dtype).T, alpha=2)
+
+
+class PlainLayer(nn.Module):
+    """Causal attention and a gated feed-forward block. Names follow the backbone's file."""
+
+    def __init__(self, shape: Shape, index: int, rank: int) -> None:
+        super().__init__()
+        hidden, inner = shape.hidden_size, shape.intermediate_size
+        shared = shape.num_key_value_heads * shape.head_size
+        self.index = index
+        self.heads = (-1, shape.head_size)
+        self.input_layernorm = Norm(shape)
+        self.q_proj = Projection(hidden, hidden, rank)
+        self.k_proj = Projection(hidden, shared, rank)
+        self.v_proj = Projection(hidden, shared, rank)
+        self.o_proj = Projection(hidden, hidden, rank)
+        self.post_attention_layernorm = Norm(shape)
+        self.gate_proj = Projection(hidden, inner, rank)
+        self.up_proj = Projection(hidden, inner, rank)
+        self.down_proj = Projection(inner, hidden, rank)
+
+    def forward(self, x: Tensor, step: Step) -> Tensor:  # [packed, hidden]
+        normed = self.input_layernorm(x)
+        queries = step.tokens.spread(step.rotated(self.q_proj(normed).unflatten(1, self.heads)))
+        keys, values = self.remember(normed, step)
+        attended = functional.scaled_dot_product_attention(
+            queries, keys, values, step.mask, enable_gqa=True
+        )
+        x = x + self.o_proj(step.tokens.pack(attended))
+        normed = self.post_attention_layernorm(x)
+        gated = functional.silu(self.gate_proj(normed)) * self.up_proj(normed)
+        return torch.add(x, self.down_proj(gated))
+
+    def remember(self, normed: Tensor, step: Step) -> tuple[Tensor, Tensor]:
+        keys = step.rotated(self.k_proj(normed).unflatten(1, self.heads))
+        values = self.v_proj(normed).unflatten(1, self.heads)
+        return step.memory.extend(self.index, step.tokens.spread(keys), step.tokens.spread(values))
+
+
+class SiSAN(nn.Module):
+    """Self-attention along the edges of `A = alpha A_syntax + beta A_flow + gamma A_data`.
+
+    Adding `log A` to the logits weighs each edge by `A`, and masks what is no edge.
+    """
+
+    def __init__(self, shape: Shape, width: int, heads: int) -> None:
+        super().__init__()
+        hidden = shape.hidden_size
+        self.heads = heads
+        self.eps = shape.rms_norm_eps
+        # Logarithms, so that the weights stay positive.
+        self.log_view_weights = nn.Parameter(torch.zeros(VIEWS))
+        self.qkv = nn.Parameter(torch.randn(3 * width, hidden) / hidden**0.5)
+        self.out = nn.Parameter(torch.zeros(hidden, width))
+
+    def forward(self, x: Tensor, tokens: Tokens, views: Tensor) -> Tensor:  # [packed, hidden]
+        inverse_rms = _inverse_rms(x, self.eps)
+        projected = functional.linear(x * inverse_rms, self.qkv.to(x.dtype))
+        spread = tokens.spread(projected.unflatten(1, (3 * self.heads, -1)))
+        queries, keys, values = spread.chunk(3, dim=1)
+        attended = functional.scaled_dot_product_attention(
+            queries, keys, values, self.log_adjacency(views).to(x.dtype)
+        )
+        update = functional.linear(tokens.pack(attended), self.out.to(x.dtype))
+        return update * (_STRUCTURE_GAIN / inverse_rms.detach())
+
+    def log_adjacency(self, views: Tensor) -> Tensor:
+        """[row, view, column, column] -> [row, 1, column, column]"""
+        adjacency = (views * self.log_view_weights.exp()[:, None, None]).sum(1, keepdim=True)
+        is_missing = adjacency == 0
+        # The inner fill keeps log(0) out of the gradient.
+        return adjacency.masked_fill(is_missing, 1).log().masked_fill(is_missing, -torch.inf)
+
+
+def _inverse_rms(x: Tensor, eps: float) -> Tensor:
+    norm = torch.linalg.vector_norm(x, dim=-1, keepdim=True, dtype=torch.float32)
+    return torch.rsqrt(norm.square() / x.shape[-1] + eps).to(x.dtype)

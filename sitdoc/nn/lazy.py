@@ -1,0 +1,59 @@
+"""A checkpoint as a `Model`, which costs nothing until there is text to write."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sitdoc.nn.checkpoint import Checkpoint, Notify
+from sitdoc.summarize.request import Draft, Part, Request
+
+if TYPE_CHECKING:
+    from sitdoc.nn.decoding import Writer
+
+# Raise this when tokens or decoding change, so that cached drafts are not reused.
+_DECODING_VERSION = 1
+
+
+class LazyModel:
+    def __init__(self, name: str | None, device: str | None, on_download: Notify) -> None:
+        self._name = name
+        self._device = device
+        self._notify = on_download
+
+    @cached_property
+    def identity(self) -> str:
+        return f"{self._checkpoint.digest()} {self._device} {_DECODING_VERSION}"
+
+    @property
+    def voices(self) -> tuple[Part, ...]:
+        return self._checkpoint.config.voices
+
+    @property
+    def default_confidence(self) -> float:
+        return self._checkpoint.config.min_confidence
+
+    def prepare(self) -> None:
+        _ = self._backbone_files
+
+    def draft(self, requests: Sequence[Request]) -> Iterator[tuple[int, list[Draft]]]:
+        return self._writer.draft(requests) if requests else iter(())
+
+    @cached_property
+    def _checkpoint(self) -> Checkpoint:
+        return Checkpoint.find(self._name, self._notify)
+
+    @cached_property
+    def _backbone_files(self) -> dict[str, Path]:
+        return self._checkpoint.backbone_files(self._notify)
+
+    @cached_property
+    def _writer(self) -> "Writer":
+        files = self._backbone_files
+
+        from sitdoc.nn.decoding import Writer
+        from sitdoc.nn.loading import load_model
+        from sitdoc.nn.tokens import Vocabulary
+
+        model = load_model(self._checkpoint.config, files, self._checkpoint.weights, self._device)
+        return Writer(model.eval(), Vocabulary(files["tokenizer.json"]))

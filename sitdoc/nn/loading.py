@@ -1,0 +1,86 @@
+"""Puts a backbone and a checkpoint's weights into a model, on the best device at hand."""
+
+import json
+import re
+from dataclasses import fields
+from pathlib import Path
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file
+
+from sitdoc.errors import SitdocError
+from sitdoc.nn.checkpoint import Config
+from sitdoc.nn.layers import Shape
+from sitdoc.nn.model import SiT
+
+_NAME_PARTS = re.compile(r"^model\.|self_attn\.|mlp\.")
+
+
+def load_model(
+    config: Config,
+    backbone_files: dict[str, Path],
+    weights: Path | None,
+    device_name: str | None = None,
+    dtype: torch.dtype | None = None,
+) -> SiT:
+    """Load a model; without `weights` it is untrained, and so behaves as its backbone does."""
+    device = pick_device(device_name)
+    dtype = dtype or pick_dtype(device)
+    model = SiT(_read_shape(backbone_files["config.json"]), config)
+    backbone = {
+        _NAME_PARTS.sub("", name).replace("embed_tokens.weight", "embedding"): value.to(
+            device, dtype
+        )
+        for name, value in _read_tensors(backbone_files["model.safetensors"]).items()
+    }
+    trained = _read_tensors(weights) if weights else model.trained()
+    try:
+        model.load_state_dict(
+            backbone | {name: value.to(device, torch.float32) for name, value in trained.items()},
+            assign=True,
+        )
+    except RuntimeError as error:
+        detail = str(error).split("\n")[1].strip()[:200]
+        raise SitdocError(f"{weights} does not fit {config.backbone}: {detail}") from error
+    return model
+
+
+def pick_device(name: str | None) -> torch.device:
+    if name is None:
+        gpus = {"cuda": torch.cuda.is_available, "mps": torch.backends.mps.is_available}
+        return torch.device(next((gpu for gpu, is_there in gpus.items() if is_there()), "cpu"))
+    try:
+        torch.zeros(1, device=name).item()
+    except (RuntimeError, AssertionError, ImportError) as error:
+        reason = str(error).partition("\n")[0].partition(". ")[0]
+        raise SitdocError(f"cannot use the device {name}: {reason}") from error
+    return torch.device(name)
+
+
+def pick_dtype(device: torch.device) -> torch.dtype:
+    """Return bfloat16 where the hardware has it. The backbones overflow float16."""
+    if device.type == "cuda":
+        is_native = torch.cuda.is_bf16_supported(including_emulation=False)
+    elif device.type == "mps":
+        is_native = torch.backends.mps.is_macos_or_newer(14, 0)
+    else:
+        features = torch.cpu.get_capabilities()
+        is_native = bool(features.get("avx512_bf16") or features.get("amx_bf16"))
+        is_native &= torch.backends.cpu.get_cpu_capability() == "AVX512"
+    return torch.bfloat16 if is_native else torch.float32
+
+
+def _read_shape(file: Path) -> Shape:
+    try:
+        values = json.loads(file.read_bytes())
+        return Shape(**{field.name: values[field.name] for field in fields(Shape)})
+    except (OSError, ValueError, KeyError) as error:
+        raise SitdocError(f"{file} is not the config of a Llama backbone: {error!r}") from error
+
+
+def _read_tensors(file: Path) -> dict[str, torch.Tensor]:
+    try:
+        return load_file(file)
+    except (OSError, SafetensorError) as error:
+        raise SitdocError(f"{file} is damaged or cut off; fetch it again ({error})") from error
