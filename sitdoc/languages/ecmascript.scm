@@ -16,9 +16,11 @@
 (variable_declarator name: (identifier) @name value: (class) @target) @type
 (variable_declarator name: (identifier) @name value: (object) @target) @scope
 
+; A doc above `(a as B).c = ...` would belong to the parentheses.
 (assignment_expression
-  left: [(identifier) @name (member_expression property: (_) @name)]
-  right: [(arrow_function) (function_expression) (generator_function)] @target) @function
+  left: [(identifier) @name (member_expression property: (_) @name)] @_left
+  right: [(arrow_function) (function_expression) (generator_function)] @target
+  (#not-match? @_left "^\\(")) @function
 (assignment_expression
   left: [(identifier) @name (member_expression property: (_) @name)]
   right: (class) @target) @type
@@ -52,10 +54,14 @@
 
 (return_statement (expression) @return)
 (yield_expression (expression) @yield)
-(throw_statement (new_expression constructor: [(identifier) (member_expression)] @raise))
-(throw_statement (call_expression function: (identifier) @raise (#match? @raise "^[A-Z]\\w*Error$|^Error$")))
+; A lower-case name is a variable that holds some class.
+((throw_statement (new_expression constructor: [(identifier) (member_expression)] @raise))
+  (#match? @raise "^([\\w$]+\\.)*[$_]*[A-Z][\\w$]*$"))
+((throw_statement (call_expression function: (identifier) @raise))
+  (#match? @raise "^([A-Z]\\w*)?Error$"))
 (try_statement body: (_) @guarded handler: (_))
 
+((identifier) @arguments (#eq? @arguments "arguments"))
 (import_statement source: (_) @import)
 ((member_expression object: (identifier) @_object) @commonjs (#any-of? @_object "module" "exports"))
 

@@ -17,13 +17,17 @@ _DIRECTIVE = re.compile(
     r"|(istanbul|[cv]8|node:coverage) ignore|Stryker disable next-line|noinspection|nosemgrep"
     r"|[@#]__[A-Z_]+__)\b"
 )
-_DECLARES_TYPE = re.compile(r"(?<![\w`{])@(typedef|callback|import)\b")
+_DECLARES_TYPE = re.compile(r"(?<![\w`{])@(typedef|import)\b")
+_DECLARES_CALLBACK = re.compile(r"(?<![\w`{])@callback\b")
 _ABOUT_FILE = re.compile(
     r"(?<![\w`{])@(file|fileoverview|overview|module|packageDocumentation|license|preserve"
     r"|copyright|jsx\w*|flow|format|ts-(no)?check|\w+-environment)\b|^/\*\*\s*eslint-",
     re.IGNORECASE,
 )
-_ABOUT_DEFINITION = re.compile(r"@(param|returns?|type|template|class|constructor|extends)\b")
+# The compiler reads only the last doc, so a new one would take these tags from the definition.
+_ABOUT_DEFINITION = re.compile(
+    r"@(param|returns?|type|class|constructor|extends|augments|implements|this|satisfies)\b"
+)
 
 # Many tools look for their tag anywhere in a comment, so a backslash would not be enough.
 _ESCAPES = {"@": "&#64;", "#": "&#35;", "*/": "*\\/", "{": "\\{"}
@@ -44,10 +48,13 @@ class JSDocReader(BlockCommentReader):
 
     def is_doc(self, comment: Node) -> bool:
         text = self.text(comment)
-        if not super().is_doc(comment) or _DIRECTIVE.match(text) or _DECLARES_TYPE.search(text):
+        if not super().is_doc(comment) or _DIRECTIVE.match(text) or _DECLARES_CALLBACK.search(text):
             return False
-        is_header = _ABOUT_FILE.search(text) or self._opens_file(comment)
-        return not is_header or bool(_ABOUT_DEFINITION.search(text))
+        if _ABOUT_DEFINITION.search(text):
+            return True
+        return not (
+            _DECLARES_TYPE.search(text) or _ABOUT_FILE.search(text) or self._opens_file(comment)
+        )
 
     def slot(self, site: Site) -> Slot | None:
         slot = super().slot(site)

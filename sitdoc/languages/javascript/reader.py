@@ -23,11 +23,15 @@ _MEMBERS = frozenset(
 )
 _GLOBAL = re.compile(r"(window|globalThis|global|self)\.")
 _NOTHING = re.compile(r"undefined$|void\b")
+_STUB_STATEMENT = re.compile(r"throw\b|return undefined;?$")
 _TEST_FILE = re.compile(r"\.(test|spec|cy)\.\w+$|(^|/)__tests__/")
 # These build an API's public description from the comments of decorated classes and methods.
 _PUBLISHERS = frozenset(
     {"tsoa", "@tsoa/runtime", "@nestjs/swagger", "@nestia/core", "typescript-rest-swagger"}
 )
+
+# The site that holds a function, its dotted name there, and whether it is static.
+_Key = tuple[Site | None, str, bool]
 
 
 class EcmaScriptReader(JSDocReader):
@@ -101,16 +105,15 @@ class EcmaScriptReader(JSDocReader):
         signature, body = super().signature(site), self.body(site)
         is_expression = body is not None and body.type != "statement_block"
         results = [body] if is_expression else site.captures["return"]
-        is_stub = not is_expression and all(
-            statement.type == "throw_statement" for statement in code_children(body)
-        )
+        statements = code_children(body)[:2]
+        is_stub = not is_expression and all(_STUB_STATEMENT.match(self.text(s)) for s in statements)
         is_generator = any(child.type == "*" for child in site.target.children)
         named = [parameter for parameter in signature.parameters if not parameter.marker]
         return replace(
             signature,
             returns=not is_generator and not all(_NOTHING.match(self.text(r)) for r in results),
             takes_more=len(named) < len(self.declared_parameters(site))
-            or self.source.code.find(b"arguments", *site.target.byte_range) >= 0,
+            or bool(site.captures["arguments"]),
             uncertain=is_stub,
         )
 
@@ -142,8 +145,8 @@ class EcmaScriptReader(JSDocReader):
         """Return the functions that share a scope and a name with this one, itself included."""
         return self._functions.get(self._key(site.parent, site), [])
 
-    def _key(self, holder: Site | None, site: Site) -> tuple[Site | None, str, bool]:
-        return holder, self.name(site), "static" in self.modifiers(site)
+    def _key(self, holder: Site | None, site: Site) -> _Key:
+        return holder, ".".join(self._path(site)), "static" in self.modifiers(site)
 
     def _overrides(self, site: Site) -> bool:
         """Tell whether a method says that it overrides, or a base in this file has it too."""
@@ -179,7 +182,7 @@ class EcmaScriptReader(JSDocReader):
         return [self.one_line(site.name).strip("'\"")]
 
     @cached_property
-    def _functions(self) -> dict[tuple[Site | None, str, bool], list[Site]]:
+    def _functions(self) -> dict[_Key, list[Site]]:
         functions = defaultdict(list)
         for site in self.sites:
             if site.role is Role.FUNCTION:

@@ -17,6 +17,8 @@ from sitdoc.syntax.definition import Kind, Parameter, Signature
 from sitdoc.syntax.sites import Site
 from sitdoc.syntax.tree import code_children
 
+_MAX_CALLEE_NODES = 7  # as in `a.b.c`
+_OMISSIBLE = ("assignment_pattern", "rest_pattern")
 _READS_JAVASCRIPT = re.compile(rb'^[^/\n]*"(checkJs|allowJs)"\s*:\s*true', re.MULTILINE)
 
 
@@ -26,25 +28,32 @@ class JavaScriptReader(EcmaScriptReader):
         return [lone] if lone else code_children(site.part("parameters"))
 
     def parameters(self, site: Site) -> Iterator[Parameter]:
-        nodes = self.declared_parameters(site)
-        required = nodes[: self._fewest_arguments(site)]
-        tested = set(map(self.text, site.captures["tested"]))
-        while required and self.text(required[-1]) in tested:
-            required.pop()
+        nodes, required = self.declared_parameters(site), self._required_count(site)
         for index, node in enumerate(nodes):
-            is_rest, has_default = node.type == "rest_pattern", node.type == "assignment_pattern"
-            name = code_children(node)[0] if is_rest or has_default else node
+            is_rest = node.type == "rest_pattern"
+            name = code_children(node)[0] if node.type in _OMISSIBLE else node
             if name.type == "identifier":
-                optional = has_default or (index >= len(required) and not is_rest)
+                optional = index >= required and not is_rest
                 yield Parameter(self.text(name), "..." if is_rest else "", optional=optional)
 
     def signature(self, site: Site) -> Signature:
         signature = super().signature(site)
-        needs_arguments = not all(each.optional or each.marker for each in signature.parameters)
-        if needs_arguments and self._is_type_checked and not self.doc(site):
-            # A caller in another file may rely on leaving one out, so write the summary alone.
+        if signature.parameters and self._is_type_checked and not self.doc(site):
+            # A caller in another file may leave any of them out, so write the summary alone.
             return Signature(takes_more=True, uncertain=True)
         return signature
+
+    def _required_count(self, site: Site) -> int:
+        """Count the parameters up to the last that nothing shows to be optional."""
+        nodes, passed = self.declared_parameters(site), self._fewest_arguments(site)
+        tested = set(map(self.text, site.captures["tested"]))
+
+        def is_required(index: int, node: Node) -> bool:
+            if node.type != "identifier":
+                return node.type not in _OMISSIBLE
+            return self.text(node) not in tested and (passed is None or index < passed)
+
+        return max((i + 1 for i, node in enumerate(nodes) if is_required(i, node)), default=0)
 
     def _fewest_arguments(self, site: Site) -> int | None:
         """Return the fewest arguments that this file passes to a function, if it calls it."""
@@ -59,10 +68,11 @@ class JavaScriptReader(EcmaScriptReader):
     def _calls(self) -> dict[str, int]:
         fewest: dict[str, int] = {}
         for call in self.captures["call"]:
-            callee, passed = call.named_children[0], call.child_by_field_name("arguments")
+            callee, passed = code_children(call)[0], call.child_by_field_name("arguments")
             arguments = code_children(passed)
             is_countable = not passed or passed.type == "arguments"
-            is_plain = callee.descendant_count <= len("this.x")
+            # Reading the text of every link in a long chain of calls would take quadratic time.
+            is_plain = callee.descendant_count <= _MAX_CALLEE_NODES
             if is_plain and is_countable and all(a.type != "spread_element" for a in arguments):
                 name = self.text(callee)
                 fewest[name] = min(len(arguments), fewest.get(name, len(arguments)))

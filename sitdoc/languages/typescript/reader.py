@@ -1,14 +1,13 @@
-"""TypeScript, with and without JSX."""
+"""TypeScript's definitions."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-import tree_sitter_typescript
-from tree_sitter import Node
+from tree_sitter import Node, Tree
 
-from sitdoc.languages.javascript import JAVASCRIPT
 from sitdoc.languages.javascript.reader import EcmaScriptReader
+from sitdoc.languages.typescript.parsing import parse_patched, unread_bytes
 from sitdoc.syntax.definition import Kind, Parameter, Signature, Skip
 from sitdoc.syntax.sites import Role, Site
 from sitdoc.syntax.tree import code_children
@@ -20,6 +19,12 @@ _DECLARATION_FILE = re.compile(r"\.d\.[cm]?ts$")
 
 class TypeScriptReader(EcmaScriptReader):
     prefixes = frozenset({"decorator"})
+
+    def parse(self) -> Tree:
+        tree = super().parse()
+        if not tree.root_node.has_error:
+            return tree
+        return min(parse_patched(self.language.grammar, self.source.code), tree, key=unread_bytes)
 
     def declared_parameters(self, site: Site) -> list[Node]:
         lone = site.part("parameter")
@@ -68,10 +73,10 @@ class TypeScriptReader(EcmaScriptReader):
         """Callers see only the signatures, and editors fall back on the first one's doc."""
         if site.role is Role.TYPE or self.kind(site) is Kind.PROPERTY:
             return False
-        first, *others = self.namesakes(site)
-        if self.body(first) or (self.doc(site) and not self.body(site)):
+        overloads = self.namesakes(site)
+        if self.body(overloads[0]) or (self.doc(site) and not self.body(site)):
             return False
-        return site is not first or any(map(self.doc, others))
+        return site is not overloads[0] or any(map(self.doc, overloads))
 
     def _is_ambient(self, site: Site) -> bool:
         return bool(_DECLARATION_FILE.search(self.source.path.name)) or any(
@@ -81,18 +86,3 @@ class TypeScriptReader(EcmaScriptReader):
 
     def _annotation(self, node: Node | None) -> str:
         return self.one_line(node).removeprefix(":").strip()
-
-
-TYPESCRIPT = replace(
-    JAVASCRIPT,
-    name="typescript",
-    load_grammar=tree_sitter_typescript.language_typescript,
-    query_files=("ecmascript.scm", "typescript.scm"),
-    reader=TypeScriptReader,
-    conventions=("tsdoc",),
-)
-TSX = replace(
-    TYPESCRIPT,
-    load_grammar=tree_sitter_typescript.language_tsx,
-    query_files=(*TYPESCRIPT.query_files, "jsx.scm"),
-)
