@@ -25,6 +25,7 @@ _OTHER_SIGNATURE = re.compile(
 _TAG_IN_LINE = re.compile(r"[^\s{`][ \t]+@(?:param|returns?)\s")
 
 _SPACE = re.compile(r"\s*")
+_LINK = re.compile(r"\{@link [\w$.]+\}")
 _WORD = re.compile(r"\S*")
 _NAME = re.compile(
     r"(?P<open>\[ ?|<)?(?:\.\.\.|[*&]{0,2})(?P<name>(?:[^\W\d]|\$)[\w$]*(?:(?:\[\])?\.[\w$]+)*)"
@@ -93,7 +94,9 @@ class _Cursor:
         if not is_named:
             if part is Part.RAISES and language_name == "java":
                 type_ = self._take(_WORD)
-            name = type_.removeprefix("@link ").strip() if part is Part.RAISES else ""
+            elif part is Part.RAISES and not type_:
+                type_ = self._take(_LINK).removeprefix("{@link ").removesuffix("}")
+            name = type_.strip() if part is Part.RAISES else ""
             return Entry(Field(part, name), self._rest(), self.lines, type_)
 
         self._take(_SPACE)
