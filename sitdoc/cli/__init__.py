@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from sitdoc.cli import annotate, check, console, train
+from sitdoc.cli import annotate, check, console, evaluate, fetch, train
 from sitdoc.errors import SitdocError
 
 app = typer.Typer(
@@ -15,6 +15,8 @@ app = typer.Typer(
 )
 app.command()(annotate.annotate)
 app.command()(check.check)
+app.command()(fetch.fetch)
+app.command("eval")(evaluate.evaluate)
 app.command()(train.corpus)
 app.command()(train.train)
 
@@ -24,6 +26,6 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:
         app(prog_name="sitdoc")
-    except SitdocError as error:
+    except (SitdocError, OSError) as error:
         console.error(str(error))
         sys.exit(console.ERROR)

@@ -30,6 +30,9 @@ def annotate(
     summary_only: Annotated[
         bool, typer.Option("--summary-only", help="Write no parameters, returns or raises.")
     ] = False,
+    sync: Annotated[
+        bool, typer.Option("--sync", help="Also repair docs that disagree with their signature.")
+    ] = False,
     all: options.All = False,
     exclude: options.Exclude = None,
     model: options.ModelName = None,
@@ -45,6 +48,7 @@ def annotate(
         paths,
         style=style,
         summary_only=summary_only,
+        sync=sync,
         all=all,
         exclude=exclude,
         model=model,
@@ -72,13 +76,13 @@ def annotate(
 
 
 def _report(result: FileResult, verbose: bool) -> None:
-    if result.error:
-        console.error(f"{console.place(result.path, result.error.line)}: {result.error}")
-    for line in result.unparsed_lines[: None if verbose else 1]:
-        console.say(
-            f"{console.place(result.path, line)}: passed over code that the grammar cannot read"
-        )
+    console.report_faults(
+        result.path, result.error, result.unparsed_lines[: None if verbose else 1]
+    )
     for outcome in result.outcomes:
+        for text in outcome.dropped:
+            place = console.place(result.path, outcome.line)
+            console.say(f"{place}: dropped from {outcome.name}: {text}")
         if outcome.reason and (
             verbose or outcome.status is Status.WITHHELD or outcome.reason == Skip.UNPARSED
         ):

@@ -3,11 +3,13 @@
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import typer
+
+from sitdoc.errors import FileError
 
 FINDINGS = 1
 ERROR = 2
@@ -34,6 +36,13 @@ def place(path: Path, line: int | None = None) -> str:
     with suppress(ValueError):  # on another drive
         name = min(os.path.relpath(path), name, key=len)
     return f"{name}:{line}" if line else name
+
+
+def report_faults(path: Path, fault: FileError | None, unparsed_lines: Iterable[int]) -> None:
+    if fault:
+        error(f"{place(path, fault.line)}: {fault}")
+    for line in unparsed_lines:
+        say(f"{place(path, line)}: passed over code that the grammar cannot read")
 
 
 def counted(number: int, noun: str) -> str:

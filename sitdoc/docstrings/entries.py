@@ -41,6 +41,11 @@ class Entry:
     # Listed apart from the main parameters, as under `Keyword Args`.
     is_keyword: bool = False
 
+    @property
+    def parameter(self) -> str:
+        """The name of the parameter that it describes, or describes a part of."""
+        return self.field.name.partition(".")[0].removesuffix("[]")
+
 
 @dataclass(frozen=True)
 class ReadDoc:
@@ -56,6 +61,12 @@ class ReadDoc:
     @property
     def certain(self) -> bool:
         return self.doubt is None
+
+    @property
+    def parameters(self) -> list[Entry]:
+        """The entries and annexes about parameters, from the top down."""
+        named = (each for each in self.entries + self.annexes if each.field.part is Part.PARAMETER)
+        return sorted(named, key=lambda entry: entry.lines.start)
 
     def of(self, part: Part) -> list[Entry]:
         return [entry for entry in self.entries if entry.field.part is part]

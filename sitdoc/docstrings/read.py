@@ -15,6 +15,8 @@ _ESCAPED_BREAK = re.compile(r"(?<!\\)\\(?:$|n\s*(?:[A-Z]\w+:|:param))", re.MULTI
 
 def read_doc(doc: Doc, language_name: str) -> ReadDoc:
     lines = doc.text.split("\n")
+    # The space after an opening marker is no indentation.
+    lines[0] = lines[0].lstrip()
     if language_name == "python":
         scans = [scan(lines) for scan in (scan_numpy, scan_sphinx, scan_google)]
     else:
@@ -26,10 +28,13 @@ def read_doc(doc: Doc, language_name: str) -> ReadDoc:
         return ReadDoc("", description)
     main = max(used, key=lambda scan: len(scan.entries))
     doubt = Doubt.MIXED if len(used) > 1 else main.doubt or _repetition(main)
-    if language_name == "python" and (doc.is_joined or _ESCAPED_BREAK.search(doc.text)):
+    fields = "\n".join(lines[max(start - 1, 0) :])
+    if language_name == "python" and (doc.is_joined or _ESCAPED_BREAK.search(fields)):
         doubt = Doubt.PIECES
-    convention = main.convention if main.entries or main.annexes else ""
-    return ReadDoc(convention, description, tuple(main.entries), tuple(main.annexes), doubt)
+    entries = tuple(entry for scan in used for entry in scan.entries)
+    annexes = tuple(annex for scan in used for annex in scan.annexes)
+    convention = main.convention if entries or annexes else ""
+    return ReadDoc(convention, description, entries, annexes, doubt)
 
 
 def _repetition(scan: Scan) -> Doubt | None:

@@ -117,7 +117,8 @@ def scan_sphinx(lines: Sequence[str]) -> Scan:
         elif part is Part.PARAMETER and named:
             type_ = found["argument"][: named.start(1)].strip(" *\\")
             at = Place(block.start, found.start("argument") + named.start(1))
-            if type_.endswith(","):
+            # Several names at once, or a type where the name should be.
+            if type_.endswith(",") or ("." in named[1] and not type_):
                 scan.doubt = Doubt.LAYOUT
             entry = replace(entry, field=Field(part, named[1]), type=type_, name_at=at)
         if tag in _SPHINX_TYPES:

@@ -22,6 +22,7 @@ _INHERITED = re.compile(r"@(?:inheritdoc|borrows)\b|^(?:@\w+ )?\(see \S+\)", re.
 _OTHER_SIGNATURE = re.compile(
     r"^\s*@(?:overload|callback|typedef|event|also|signature|name|!\w+)\b", re.MULTILINE
 )
+_FENCE = re.compile(r"\s*(?:@example\s+)?`{3,}[^`]*$")
 _TAG_IN_LINE = re.compile(r"[^\s{`][ \t]+@(?:param|returns?)\s")
 
 _SPACE = re.compile(r"\s*")
@@ -54,7 +55,7 @@ def scan_tags(lines: Sequence[str], language_name: str) -> Scan:
         scan.doubt = Doubt.INHERITED
     elif _OTHER_SIGNATURE.search(text):
         scan.doubt = Doubt.OTHER_SIGNATURE
-    elif _TAG_IN_LINE.search(text):
+    elif _TAG_IN_LINE.search(text) or sum(bool(_FENCE.match(line)) for line in lines) % 2:
         scan.doubt = Doubt.LAYOUT
     return scan
 
@@ -73,7 +74,7 @@ def _tag_blocks(lines: Sequence[str], is_yard: bool) -> Iterator[tuple[re.Match[
                 yield tag, range(first, last + 1)
             tag, first = new, index
         last = index
-        in_fence ^= line.count("```") % 2 == 1
+        in_fence ^= bool(_FENCE.match(line))
     if tag:
         yield tag, range(first, last + 1)
 

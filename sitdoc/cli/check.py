@@ -1,0 +1,130 @@
+"""`sitdoc check`"""
+
+import json
+import math
+import os
+from collections.abc import Iterator
+from enum import StrEnum, auto
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sitdoc.cli import console, options
+from sitdoc.findings import Coverage, FileReport, Rule
+from sitdoc.folders import repository_root
+
+# As the runner's toolkit escapes a workflow command's message, and its properties.
+_MESSAGE_ESCAPES = {"%": "%25", "\r": "%0D", "\n": "%0A"}
+_PROPERTY_ESCAPES = _MESSAGE_ESCAPES | {":": "%3A", ",": "%2C"}
+
+
+class Format(StrEnum):
+    TEXT = auto()
+    JSON = auto()
+    GITHUB = auto()
+
+
+def check(
+    paths: options.Paths = None,
+    format: Annotated[Format, typer.Option(help="How to print the findings.")] = Format.TEXT,
+    fail_under: Annotated[
+        float | None,
+        typer.Option(
+            min=0,
+            max=100,
+            metavar="PERCENT",
+            help="Allow missing docs down to this coverage. Out-of-date docs still fail.",
+        ),
+    ] = None,
+    all: options.All = False,
+    exclude: options.Exclude = None,
+) -> None:
+    """Report docs that are missing or out of date. Needs no model."""
+    from sitdoc import pipeline
+
+    if fail_under is not None and math.isnan(fail_under):
+        raise typer.BadParameter("nan is not a percentage", param_hint="--fail-under")
+    settings = options.settings_for(paths, all=all, exclude=exclude)
+    found = options.files_for(paths, settings)
+    reports = list(pipeline.check(found.files, settings))
+    for report in reports:
+        console.report_faults(report.path, report.error, report.unparsed_lines[:1])
+
+    coverage = sum((report.coverage for report in reports), Coverage())
+    stale = sum(f.rule is not Rule.MISSING_DOC for report in reports for f in report.findings)
+    is_covered = coverage.percent >= (100 if fail_under is None else fail_under)
+    if format is Format.JSON:
+        print(json.dumps(_as_json(reports, coverage), indent=2))
+    else:
+        lines = _as_text(reports) if format is Format.TEXT else _as_github(reports, is_covered)
+        for line in lines:
+            print(console.printable(line))
+
+    failures = len(found.unreadable) + sum(bool(report.error) for report in reports)
+    if reports:
+        shortfall = "" if is_covered or fail_under is None else f", under {fail_under:g}%"
+        unread = f"; {console.counted(failures, 'file')} not checked" if failures else ""
+        console.say(
+            f"{coverage.total - coverage.documented} missing, {stale} out of date{unread}. "
+            f"Coverage is {_percent(coverage):.1f}%{shortfall}."
+        )
+    has_findings = stale or not is_covered
+    raise typer.Exit(console.ERROR if failures else console.FINDINGS if has_findings else 0)
+
+
+def _percent(coverage: Coverage) -> float:
+    # Rounded down, so that a run that fails never shows the figure that it had to reach.
+    return 1000 * coverage.documented // coverage.total / 10 if coverage.total else 100.0
+
+
+def _as_text(reports: list[FileReport]) -> Iterator[str]:
+    for report in reports:
+        file = console.place(report.path)
+        for finding in report.findings:
+            yield f"{file}:{finding.line}: {finding.name}: {finding.message} [{finding.rule}]"
+    if any(report.findings for report in reports):
+        yield ""
+    rows = [(r.coverage, console.place(r.path)) for r in reports if r.coverage.total]
+    total = sum((coverage for coverage, _ in rows), Coverage())
+    for coverage, name in [*rows, (total, "total")] if rows else ():
+        count = f"{coverage.documented}/{coverage.total}".rjust(2 * len(str(total.total)) + 1)
+        yield f"{_percent(coverage):5.1f}%  {count}  {name}"
+
+
+def _as_json(reports: list[FileReport], total: Coverage) -> dict[str, object]:
+    def counts(coverage: Coverage) -> dict[str, float]:
+        return {**vars(coverage), "coverage": _percent(coverage)}
+
+    named = [(Path(console.place(report.path)).as_posix(), report) for report in reports]
+    return {
+        **counts(total),
+        "findings": [{"path": path, **vars(f)} for path, report in named for f in report.findings],
+        "files": [{"path": path, **counts(r.coverage)} for path, r in named if not r.error],
+        "errors": [
+            {"path": path, "line": report.error.line, "message": str(report.error)}
+            for path, report in named
+            if report.error
+        ],
+    }
+
+
+def _as_github(reports: list[FileReport], is_covered: bool) -> Iterator[str]:
+    """Yield workflow commands: an error for what fails the run, and a warning for the rest."""
+    for report in reports:
+        root = repository_root(report.path.parent) or Path.cwd()
+        file = Path(os.path.relpath(report.path, root)).as_posix()
+        if error := report.error:
+            yield _command("error", str(error), file=file, line=error.line or 1, title="sitdoc")
+        for finding in report.findings:
+            level = "warning" if is_covered and finding.rule is Rule.MISSING_DOC else "error"
+            message, title = f"{finding.name}: {finding.message}", f"sitdoc {finding.rule}"
+            yield _command(level, message, file=file, line=finding.line, title=title)
+
+
+def _command(level: str, message: str, **properties: str | int) -> str:
+    listed = ",".join(
+        f"{key}={str(value).translate(str.maketrans(_PROPERTY_ESCAPES))}"
+        for key, value in properties.items()
+    )
+    return f"::{level} {listed}::{message.translate(str.maketrans(_MESSAGE_ESCAPES))}"

@@ -1,0 +1,158 @@
+"""`sitdoc check`, through the command line."""
+
+import json
+
+import pytest
+
+from sitdoc import pipeline
+from sitdoc.config import Settings
+from tests.support import git, sitdoc
+
+HALF_DOCUMENTED = '''\
+def described(a):
+    """A summary alone."""
+    return a
+
+def bare(): pass
+
+def _private(): pass
+
+def marked(): pass  # sitdoc: skip
+'''
+STALE = '''\
+def f(a, time_out):
+    """Wait.
+
+    Args:
+        timeOut: Seconds.
+        gone: Gone.
+
+    Returns:
+        The answer.
+    """
+    print(a)
+'''
+
+
+def check(folder, *arguments, **files):
+    for name, code in files.items():
+        (folder / f"{name}.py").write_text(code)
+    return sitdoc("check", *arguments, cwd=folder)
+
+
+def test_text_gives_findings_and_coverage_by_file(tmp_path):
+    run = check(tmp_path, half=HALF_DOCUMENTED, stale=STALE)
+    assert run.stdout.decode().splitlines() == [
+        "half.py:5: bare: the function has no doc [missing-doc]",
+        "stale.py:1: f: the parameter `a` is not in the doc [missing-parameter]",
+        "stale.py:5: f: the doc describes `timeOut`, which is now `time_out` [renamed-parameter]",
+        "stale.py:6: f: the doc describes `gone`, which is not a parameter [removed-parameter]",
+        "stale.py:9: f: the doc describes a result, but nothing is returned [absent-return]",
+        "",
+        " 50.0%  1/2  half.py",
+        "100.0%  1/1  stale.py",
+        " 66.6%  2/3  total",
+    ]
+    assert (run.returncode, run.stderr) == (1, "1 missing, 4 out of date. Coverage is 66.6%.\n")
+
+
+@pytest.mark.parametrize(
+    ("code", "arguments", "status"),
+    [
+        ("", [], 0),
+        (HALF_DOCUMENTED, [], 1),
+        (HALF_DOCUMENTED, ["--fail-under", "50"], 0),
+        (HALF_DOCUMENTED, ["--fail-under", "50.1"], 1),
+        (HALF_DOCUMENTED, ["--fail-under", "50", "--all"], 1),
+        (STALE, ["--fail-under", "0"], 1),
+        ("", ["--fail-under", "101"], 2),
+        ("", ["--fail-under", "nan"], 2),
+        ("", ["absent.py"], 2),
+    ],
+)
+def test_exit_status(tmp_path, code, arguments, status):
+    assert check(tmp_path, *arguments, a=code).returncode == status
+
+
+def test_json_holds_the_other_files_after_an_error(tmp_path):
+    run = check(tmp_path, "--format", "json", broken="def f(:\n", half=HALF_DOCUMENTED)
+    result = json.loads(run.stdout)
+    assert [(error["path"], error["line"]) for error in result.pop("errors")] == [("broken.py", 1)]
+    counts = {"documented": 1, "total": 2, "coverage": 50.0}
+    finding = {
+        "line": 5,
+        "name": "bare",
+        "rule": "missing-doc",
+        "message": "the function has no doc",
+    }
+    files, findings = [{"path": "half.py", **counts}], [{"path": "half.py", **finding}]
+    assert (run.returncode, result) == (2, {**counts, "files": files, "findings": findings})
+
+
+@pytest.mark.parametrize(("arguments", "level"), [([], "error"), (["--fail-under=0"], "warning")])
+def test_github_commands_are_escaped_and_relative_to_the_repository(tmp_path, arguments, level):
+    git("init", cwd=tmp_path)
+    (folder := tmp_path / "src").mkdir()
+    (folder / "a,b: 5%\n.py").write_text(HALF_DOCUMENTED)
+    assert check(folder, "--format", "github", *arguments).stdout.decode() == (
+        f"::{level} file=src/a%2Cb%3A 5%25%0A.py,line=5,title=sitdoc missing-doc"
+        "::bare: the function has no doc\n"
+    )
+
+
+def test_loads_none_of_the_heavy_libraries(tmp_path):
+    (tmp_path / "a.py").write_text(HALF_DOCUMENTED)
+    run = sitdoc("check", cwd=tmp_path, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    loaded = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+    assert "tree_sitter" in loaded
+    assert not loaded & {"torch", "numpy", "jinja2", "libcst", "git", "huggingface_hub", "rich"}
+
+
+def rules(path, code):
+    path.write_text(code)
+    (report,) = pipeline.check([path], Settings())
+    assert report.error is None
+    return [(finding.name, finding.rule) for finding in report.findings]
+
+
+BOX = 'class Box:\n    """A box.\n\n{}\n    """\n    def __init__(self, a, b):\n        {}\n'
+
+
+@pytest.mark.parametrize(
+    ("listed", "body", "expected"),
+    [
+        ("ab", "pass", []),
+        ("a", '""":param b: Bee."""', []),
+        ("a", "super().__init__(b=b)", []),
+        ("a", "self.b = b", [("Box", "missing-parameter")]),
+        ("abc", "self.b = b", [("Box", "removed-parameter")]),
+        ("", "self.b = b", [("Box.__init__", "missing-doc")]),
+    ],
+)
+def test_a_class_may_document_its_constructor(tmp_path, listed, body, expected):
+    fields = "\n".join(f"    :param {name}: Text." for name in listed)
+    assert rules(tmp_path / "a.py", BOX.format(fields, body)) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("a.py", 'def f(a, *rest, _cache=0, **more):\n    """:param a: Ay."""\n    g()\n'),
+        ("a.py", '@inject\ndef f(context, a):\n    """:param a: Ay."""\n    g()\n'),
+        ("a.py", 'def f(a):\n    """Double *a*.\n\n    :return: It."""\n    return a\n'),
+        (
+            "a.py",
+            'def f(a):\n    """Same arguments as g.\n\n    :return: It."""\n    return 1\n',
+        ),
+        ("a.py", 'def f():\n    """:return: Always.\n    :rtype: None"""\n    g()\n'),
+        ("a.py", 'def f():\n    """:return: Numbers."""\n    yield 1\n'),
+        ("a.py", 'class A:\n    """:param size: Inherited or a field."""\n'),
+        ("a.js", "/** @returns {Promise} When done. */\nexport async function f() { await g(); }"),
+        ("a.js", "/** @param {number} count Read below. */\nexport function f() { g(arguments); }"),
+        ("a.php", "<?php\n/** @param list<int> $a */\nfunction f(array $a, int $b) { g(); }"),
+        ("a.php", "<?php\n/** @return string */\nfunction f() { throw Fault::unsupported(); }"),
+        ("a.rb", "# @return [Integer] one\ndef f\n  1\nend\n"),
+    ],
+)
+def test_raises_no_false_alarm(tmp_path, name, code):
+    assert rules(tmp_path / name, code) == []
