@@ -124,6 +124,7 @@ BOX = 'class Box:\n    """A box.\n\n{}\n    """\n    def __init__(self, a, b):\n
         ("ab", "pass", []),
         ("a", '""":param b: Bee."""', []),
         ("a", "super().__init__(b=b)", []),
+        ("a", "super(Box, self).__init__(b)", []),
         ("a", "self.b = b", [("Box", "missing-parameter")]),
         ("abc", "self.b = b", [("Box", "removed-parameter")]),
         ("", "self.b = b", [("Box.__init__", "missing-doc")]),
@@ -146,6 +147,7 @@ def test_a_class_may_document_its_constructor(tmp_path, listed, body, expected):
         ),
         ("a.py", 'def f():\n    """:return: Always.\n    :rtype: None"""\n    g()\n'),
         ("a.py", 'def f():\n    """:return: Numbers."""\n    yield 1\n'),
+        ("a.py", 'def f():\n    """:return: The name, if any."""\n    return None\n'),
         ("a.py", 'class A:\n    """:param size: Inherited or a field."""\n'),
         ("a.js", "/** @returns {Promise} When done. */\nexport async function f() { await g(); }"),
         ("a.js", "/** @param {number} count Read below. */\nexport function f() { g(arguments); }"),
@@ -156,3 +158,26 @@ def test_a_class_may_document_its_constructor(tmp_path, listed, body, expected):
 )
 def test_raises_no_false_alarm(tmp_path, name, code):
     assert rules(tmp_path / name, code) == []
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "space/lib/__init__.py": "",
+            "space/lib/base.py": 'class B:\n    """B."""\n    def run(self):\n        """Run."""\n',
+            "space/lib/a.py": 'from space.lib import base\nclass A(base.B):\n    """A."""\n'
+            "    def run(self): pass\n",
+        },
+        {
+            "B.php": "<?php\n/** B. */\ninterface B {\n  /** Runs. */\n  public function run();\n}",
+            "A.php": "<?php\n/** A. */\nclass A implements B {\n  public function run() {}\n}",
+        },
+        {"a.js": "const KINDS = {\n  test() {},\n};\nmodule.exports = Object.keys(KINDS);\n"},
+    ],
+)
+def test_inherited_docs_and_unexported_names_are_not_missing(tmp_path, files):
+    for name, code in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(code)
+    assert check(tmp_path).returncode == 0

@@ -17,8 +17,11 @@ from sitdoc.syntax.tree import code_children
 
 _RESULTS = (Part.RETURNS, Part.YIELDS)
 _RECEIVERS = frozenset({"self", "cls", "this"})
-_BASE_CALL = re.compile(r"(?:\.__init__|::__construct|\bsuper)\(((?:[^()]|\([^()]*\))*)\)")
-_RAISE = re.compile(r"(?:raise|throw)\b")
+_BASE_CALL = re.compile(
+    r"(?:\.__init__|\bparent::\w+|\bsuper(?:\([\w., ]*\)(?=\.))?(?:\.\w+)?)"
+    r"\(((?:[^()]|\([^()]*\))*)\)"
+)
+_PLACEHOLDER_END = re.compile(r"(?:raise|throw|return None)\b")
 _REFERS_ELSEWHERE = re.compile(
     r"\b(?:same|other|remaining|see\s[^\n]{1,80}\sfor)(?:\s+\w+){0,3}\s+(?:param|arg)\w*s\b", re.I
 )
@@ -115,7 +118,7 @@ class Comparison:
     def _owed(self, function: Definition, unlisted: list[Parameter]) -> list[Parameter]:
         """Return the parameters without which a list of them is incomplete."""
         signature, excused = function.signature, set(_RECEIVERS)
-        if unlisted and function.kind is Kind.CONSTRUCTOR:
+        if unlisted:
             # A subclass lists what it adds to its base class.
             calls = _BASE_CALL.findall(self.parsed.source.text(function.span))
             excused.update(re.findall(r"\w+", " ".join(calls)))
@@ -130,10 +133,10 @@ class Comparison:
         ]
 
     def _is_placeholder(self, function: Definition) -> bool:
-        """Tell whether a body is empty or ends by raising, as one that is to be overridden does."""
+        """Tell whether a body ends as one does that is to be overridden."""
         body = function.body and function.node.descendant_for_byte_range(*function.body)
         last = code_children(body)[-1:]
-        return not last or bool(_RAISE.match(self.parsed.reader.text(last[0])))
+        return not last or bool(_PLACEHOLDER_END.match(self.parsed.reader.text(last[0])))
 
     def _renames(
         self, function: Definition, listed: list[str], old: list[str], new: list[Parameter]

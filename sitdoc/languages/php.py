@@ -1,8 +1,10 @@
 """PHP."""
 
+import os
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import ClassVar
 
 import tree_sitter_php
@@ -35,6 +37,17 @@ _BUILT_IN_METHODS = {
 # Robo, Drush and WP-CLI make a command of each public method, and its help from the docblock.
 _COMMAND_BASES = frozenset({"Tasks", "DrushCommands", "WP_CLI_Command"})
 _OWN_CLASS = frozenset({"this", "self", "static", "__CLASS__"})
+_INHERITABLE = re.compile(
+    rb"^[ \t]*(?:(?:abstract|public|protected|static) )*function &?(\w+)", re.MULTILINE
+)
+
+
+@lru_cache(maxsize=1024)
+def _inheritable_methods(file: Path, modified: int) -> frozenset[str]:
+    try:
+        return frozenset(map(bytes.decode, _INHERITABLE.findall(file.read_bytes())))
+    except OSError:
+        return frozenset()
 
 
 class PhpReader(ClassReader):
@@ -78,7 +91,15 @@ class PhpReader(ClassReader):
             bool(self.inherited(method, owner))
             or any(name in _BUILT_IN_METHODS.get(base, ()) for base in self.ancestry(owner))
             or f"parent::{name}(" in self.text(self.body(method))
+            or any(name in self._methods_beside(base) for base in self.bases(owner))
         )
+
+    def _methods_beside(self, base: str) -> frozenset[str]:
+        """Return what a base in the same namespace hands down; autoloading fixes its file."""
+        file = self.source.path.with_name(f"{base}.php")
+        if file == self.source.path or not os.path.isfile(file):  # noqa: PTH113
+            return frozenset()
+        return _inheritable_methods(file, file.stat().st_mtime_ns)
 
     def skip(self, site: Site) -> Skip | None:
         owner = site.parent if site.parent and site.is_member else site

@@ -61,4 +61,6 @@ def _carried(value: Node, through_calls: bool) -> Iterator[Node]:
             yield node
         elif node.type in _CARRIERS or (through_calls and node.type in _CALLS):
             callee = node.child_by_field_name("function")
+            if callee and callee.text == b"Object.keys":
+                continue
             pending += [child for child in node.named_children if child != callee]

@@ -46,6 +46,7 @@ _REGISTRARS = {
     Skip.TOOL: r"add_tool|from_function|from_defaults|(?:Function)?Tool|tool\([^()]*\)",
 }
 _DOC_USE = re.compile(r"(\w+)\.__doc__|\bgetdoc\(\s*(?:\w+\.)*(\w+)")
+_SUPER_CALL = re.compile(r"\bsuper\([\w., ]*\)\.(\w+)\(")
 _TOOL_LIST = re.compile(r"\btools\s*=\s*\[([^\[\]]*)\]")
 _ROUTE_METHODS = frozenset(
     {"get", "post", "put", "patch", "delete", "list", "create", "retrieve", "update", "destroy"}
@@ -131,7 +132,7 @@ class Behaviour:
             return Skip.COMMAND
         if name not in CONSTRUCTORS and (
             any(name in ancestor.methods for ancestor in ancestry.classes)
-            or f"super().{name}(".encode() in (site.node.text or b"")
+            or name in _SUPER_CALL.findall(self.reader.text(site.node))
         ):
             return Skip.OVERRIDE
         return None

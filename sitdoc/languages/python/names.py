@@ -120,7 +120,8 @@ def _import_roots(folder: Path) -> tuple[Path, ...]:
             roots += [candidate, candidate / "src"]
         if any((candidate / mark).exists() for mark in (".git", "pyproject.toml", "setup.py")):
             return tuple(roots)
-    return tuple(roots[:2])
+    # One folder more, in case the nearest is a namespace package.
+    return tuple(roots[:3])
 
 
 @lru_cache(maxsize=1024)
