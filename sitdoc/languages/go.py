@@ -48,7 +48,7 @@ class GoReader(CommentReader):
 
     def outermost(self, site: Site) -> Node:
         declaration = site.node.parent if site.role is Role.TYPE else None
-        is_alone = declaration and declaration.child(declaration.child_count - 1) == site.node
+        is_alone = declaration and declaration.end_byte == site.node.end_byte
         return declaration if declaration and is_alone else site.node
 
     def scope(self, site: Site) -> tuple[str, ...]:
@@ -90,8 +90,9 @@ class GoReader(CommentReader):
         )
 
     def doc(self, site: Site) -> Doc | None:
-        above = self._doc_in(self.comments_touching(self.anchor(site).start_byte))
-        if above or not self._is_listed(site):
+        start = self.anchor(site).start_byte
+        above = self._doc_in(self.comments_touching(start))
+        if above or not (self._is_listed(site) and self.source.starts_line(start)):
             return above
         # `go doc` also shows a comment beside a listed item, and one above a list of a single type.
         end, group = site.node.end_byte, site.node.parent
@@ -126,8 +127,8 @@ class GoReader(CommentReader):
             for skip, mark in _MARKS.items():
                 if mark.match(self.text(comment)):
                     return skip
-        if self.is_public(site) and (skip := self._file_skips.get(site.role)):
-            return skip
+        if self.is_public(site) and (published := self._file_skips.get(site.role)):
+            return published
         return Skip.ALIGNED if site in self._aligned and not self.doc(site) else None
 
     def _doc_in(self, comments: list[Node]) -> Doc | None:

@@ -5,8 +5,8 @@ import re
 _CODE_SPAN = re.compile(r"`[^`]+`")
 # Backticks and brackets hold a word together across spaces, as in `Map<K, V>`.
 _WORD = re.compile(r"(?:`[^`]+`|(?<=\w)<[^<>`]+>|\[[^\[\]`]+\]|\S)+")
-# At the start of a doc these open a heading, a list, a quotation, a tag or a fence.
-_BLOCK_START = re.compile(r"""[^\w"'`]|(?:\d+|[A-Za-z])[.)](?:\s|$)""")
+# At the start of a doc these open a heading, a list, a tag, a fence or a list of types.
+_BLOCK_START = re.compile(r"[^\w`]|(?:\d+|[A-Za-z])[.)]$")
 
 
 def quote_risky_words(prose: str, risky: re.Pattern[str]) -> str:
@@ -16,10 +16,12 @@ def quote_risky_words(prose: str, risky: re.Pattern[str]) -> str:
         word = found[0]
         bare = _CODE_SPAN.sub(" ", word)
         opens_block = not found.start() and _BLOCK_START.match(word)
-        if not (opens_block or "`" in bare or "``" in word or risky.search(bare)):
+        if not (opens_block or "`" in bare or risky.search(bare)):
             return word
         word = word.replace("`", "").strip()
-        code = word.rstrip(".,;:") or word
-        return f"`{code}`{word[len(code) :]}" if code else "''"
+        # The sentence's own punctuation stays outside.
+        inner = word.removeprefix("(") if found.start() else word
+        code = inner.rstrip(".,;:" if "(" in inner else ".,;:)") or inner
+        return word.replace(code, f"`{code}`", 1) if code else word or "backtick"
 
-    return _WORD.sub(quoted, prose)
+    return _WORD.sub(quoted, re.sub("``+", "`", prose))

@@ -63,7 +63,7 @@
 (ensure) @flow.finally
 (return) @flow.return
 ((call !receiver method: (identifier) @_callee) @flow.raise (#any-of? @_callee "raise" "fail"))
-((identifier) @flow.raise (#eq? @flow.raise "raise"))
+((then (identifier) @flow.raise) (#eq? @flow.raise "raise"))
 (break) @flow.break
 (next) @flow.continue
 

@@ -7,6 +7,7 @@
 (union_item name: (_) @name) @type
 (trait_item name: (_) @name) @type
 (type_item name: (_) @name) @type
+(associated_type name: (_) @name) @type
 (impl_item type: (_) @name) @scope
 (mod_item name: (_) @name) @scope
 ; What a constant's block declares cannot be named from outside it.

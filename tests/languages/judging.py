@@ -2,18 +2,25 @@
 
 import json
 import subprocess
+import sys
 from pathlib import Path
 
 from tests.support import ROOT
 
-_JUDGES = {".java": ("java", "Judge.java"), ".php": ("php", "judge.php")}
+_JUDGES = {
+    ".go": ("go", "run", "judge.go"),
+    ".rb": ("ruby", "judge.rb"),
+    ".rs": (sys.executable, "judge_rust.py"),
+    ".java": ("java", "Judge.java"),
+    ".php": ("php", "judge.php"),
+}
 
 
 def judge(paths):
     """Return a verdict for each of some files in one language."""
-    program, script = _JUDGES[paths[0].suffix]
+    *program, script = _JUDGES[paths[0].suffix]
     run = subprocess.run(
-        [program, ROOT / "benchmarks" / "judges" / script],
+        [*program, ROOT / "benchmarks" / "judges" / script],
         input="".join(f"{path}\n" for path in paths).encode(),
         capture_output=True,
         check=True,

@@ -10,20 +10,20 @@ from sitdoc.syntax.comments import line_comments
 from sitdoc.syntax.language import Language, Voice
 
 _SETTINGS = r"coding|frozen.string.literal|warn.indent|shareable.constant.value|typed"
-_TOOLS = r"rubocop|standard|steep|rdoc-\w+|link|vim?"
+_TOOLS = r"nodoc|reek|rubocop|standard|steep|rdoc-\w+|vim?"
 # YARD reads RDoc unless a project asks for Markdown. These are inert and readable in both.
 _REWORDINGS = (
     # Ruby and its tools find their comments even inside backticks.
     (re.compile(r"-\*+-"), "-"),
-    (re.compile(r"(?<![\w:]):+([\w-]+):+(?![\w:])|(?<![\w:]):(nodoc|reek):"), r"\1\2 "),
     (re.compile(rf"(?i)({_SETTINGS}|\b(?:{_TOOLS})) ?[:=][ :=]*"), r"\1 "),
-    (re.compile(r"(?<!:):{2,} "), ": "),
     # `{Name}`, `text[url]` and `[text](url)` are links.
     (re.compile(r"\{(?=[^\s}])"), "{ "),
     (re.compile(r"(?<=[^\s{])\}"), " }"),
     (re.compile(r"(?<=\S)\[(?=[^\s\]])([^\[\]]*)(\]?)"), r"[ \1 \2"),
     (re.compile(r"\]\("), "] ("),
     (re.compile(r"\\?<(?=[\w/!?])"), r"\\<"),
+    # `label:: text` opens a list.
+    (re.compile(r"(?<!:):{2,} "), ": "),
     (re.compile(r" +(?= |[.,]$)"), ""),
 )
 _TAG = re.compile(r"^@")

@@ -25,9 +25,11 @@ _STANDALONE = re.compile(
     re.IGNORECASE,
 )
 _LICENCE = re.compile(r"copyright|licen[sc]e|\(c\)", re.IGNORECASE)
+_LICENCE_LINES = 5
 _NODOC = re.compile(r"(?<![\w:]):nodoc:(\s+all\b)?")
-_TEST_FILE = re.compile(r".*_(?:test|spec)")
+_TEST_FILE = re.compile(r"(?:^|/)(test|spec)/(?:.*/)?(?:\1_[^/]*|[^/]*_\1\.rb)$")
 _TEST_BASE = re.compile(r"(?:Test|TestCase|Spec)$")
+_HOLDS_METHODS = frozenset({"method", "singleton_method", "singleton_class"})
 _THOR_CALLS = frozenset({"desc", "long_desc", "method_option", "method_options", "option"})
 _NOT_WORTH_LISTING = frozenset({"NotImplementedError"})
 
@@ -35,7 +37,7 @@ _NOT_WORTH_LISTING = frozenset({"NotImplementedError"})
 class RubyReader(CommentReader):
     prefixes = frozenset({"call"})
     directive = re.compile(
-        r"#(?:[:|] |\s*(?:(?:rubocop|standard|steep|sitdoc) ?:|:reek:|:nodoc:|@rbs\b|$))"
+        r"#(?:: |\s*(?:(?:rubocop|standard|steep|sitdoc) ?:|:reek:|:nodoc:|@rbs\b|$))"
     )
 
     def outermost(self, site: Site) -> Node:
@@ -76,7 +78,7 @@ class RubyReader(CommentReader):
         return superclass.end_byte if superclass else super().header_end(site)
 
     def is_public(self, site: Site) -> bool:
-        if site.is_local or _TEST_FILE.fullmatch(self.source.path.stem):
+        if site.is_local or _TEST_FILE.search(self.source.path.as_posix()):
             return False
         return not any(map(self._visibility.is_private, (site, *site.ancestors())))
 
@@ -112,6 +114,10 @@ class RubyReader(CommentReader):
             takes_more=bool(kinds - {"identifier", "optional_parameter", "keyword_parameter"}),
             uncertain=is_stub,
         )
+
+    def may_catch(self, guarded: Node, raised: Node) -> bool:
+        part = guarded.child_with_descendant(raised)
+        return not part or part.type not in ("rescue", "else", "ensure")
 
     def doc(self, site: Site) -> Doc | None:
         starts = dict.fromkeys(n.start_byte for n in (self.anchor(site), self.outermost(site)))
@@ -149,7 +155,9 @@ class RubyReader(CommentReader):
             last = above[-1]
             if len(self.source.lines(Span(extent(last).end, start))) == 3:
                 comments = [*self.comments_touching(last.start_byte), last]
-                if any(_LICENCE.search(self.text(comment)) for comment in comments):
+                if any(
+                    _LICENCE.search(self.text(comment)) for comment in comments[:_LICENCE_LINES]
+                ):
                     return None
         comments = [each for each in comments if not _STANDALONE.match(self.text(each))]
         words = [each for each in comments if not self.directive.match(self.text(each))]
@@ -176,7 +184,7 @@ class RubyReader(CommentReader):
     def _is_namespace(self, site: Site) -> bool:
         """Tell whether a module has no methods, or a class nothing but other classes."""
         if site.node.type == "module":
-            return all(child.role in (Role.TYPE, Role.CLOSURE) for child in site.children)
+            return not any(child.node.type in _HOLDS_METHODS for child in site.children)
         kinds = {statement.type for statement in code_children(self.body(site))}
         return bool(kinds) and kinds <= {"class", "module"} and not site.part("superclass")
 

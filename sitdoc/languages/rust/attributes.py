@@ -55,11 +55,8 @@ class Attributes:
 
 def doc_value(item: Node) -> Node | None:
     """Return the text of `#[doc = "..."]`, also inside `cfg_attr`."""
-    if b"doc" not in (item.text or b""):
-        return None
-    attribute = code_children(item)[0]
-    tokens = attribute.children
-    if tokens[0].text == b"cfg_attr":
+    tokens = [token for attribute in code_children(item) for token in attribute.children]
+    if tokens and tokens[0].text == b"cfg_attr":
         tokens = tokens[-1].children
     for name, sign, value in zip(tokens, tokens[1:], tokens[2:], strict=False):
         if (name.text, sign.text) == (b"doc", b"="):
@@ -68,9 +65,9 @@ def doc_value(item: Node) -> Node | None:
 
 
 def _without_strings(item: Node) -> str:
-    attribute = code_children(item)[0]
     tokens = (
         token.text or b""
+        for attribute in code_children(item)
         for token in leaves(attribute)
         if token.type not in ("string_content", "escape_sequence", "//", "/*", "*/")
     )

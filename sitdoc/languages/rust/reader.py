@@ -68,11 +68,13 @@ class RustReader(CommentReader):
             ),
             returns=result not in ("", "()", "!"),
             return_type=result,
-            takes_more=any(pattern and pattern.named_child_count for pattern in patterns),
+            takes_more=any(pattern and pattern.child_count for pattern in patterns),
         )
 
     def doc(self, site: Site) -> Doc | None:
-        comments = [c for c in self.comments_before_name(site) if c.child_by_field_name("outer")]
+        header = Span(self.anchor(site).start_byte, site.node.start_byte)
+        comments = self.comments_since_code(header.start) + self.comments_in(header)
+        comments = [comment for comment in comments if comment.child_by_field_name("outer")]
         return self._doc_of(comments, self._attributes_of(site)) or self._doc_of(
             site.captures["inner_doc"], site.captures["inner_attribute"]
         )
@@ -122,7 +124,8 @@ class RustReader(CommentReader):
             else:
                 items = [n for n in self.root.children if n.type == "inner_attribute_item"]
             own = next(filter(None, map(self._attributes.skip, items)), None)
-            self._attribute_skips[site] = own or (site and self._attribute_skip(site.parent))
+            inherited = self._attribute_skip(site.parent) if site else None
+            self._attribute_skips[site] = own or inherited
         return self._attribute_skips[site]
 
     def _type_of(self, impl: Site) -> Site | None:
