@@ -278,6 +278,7 @@ def function(parameters, fields, body="return 1", decorator=""):
         function("a", ":param a: Ay.\n:param extra: Later.\n:return: Sum.", body="..."),
         function("a", ":param a: Ay.\n:return: Sum.", body="raise Unsupported(a)"),
         function("a", ":param gone: Help text.", decorator="import click\n@click.command()\n"),
+        function("a, b", "Args:\n    a: Ay.\n     b (int): Indented by a slip."),
         function("a, b", "Raises:\n    KeyError: Never."),
     ],
 )
@@ -291,6 +292,7 @@ def test_leaves_what_the_code_could_explain(tmp_path, code):
         ("a.py", function("a", "Args:\n    gone: Gone.\n\n:param a: Ay."), "mixes"),
         ("a.py", function("a", "Args:\n    gone: Gone\n    and more."), "laid out"),
         ("a.py", function("a", ":param gone: Gone\nand more."), "laid out"),
+        ("a.py", function("a", "Args:\n    a: Ay.\n    Default: 1"), "laid out"),
         ("a.py", function("a", ":param gone: One.\n:param gone: Two."), "twice"),
         ("a.py", 'def f(a):\n    "Sum.\\n" ":param gone: Gone."\n    return a\n', "joined"),
         ("a.py", 'def f(a, b):\n    ":param a: Ay."\n    return a\n', "one line"),

@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import accumulate
 
-from sitdoc.docstrings.entries import Entry, ReadDoc
+from sitdoc.docstrings.entries import Doubt, Entry, ReadDoc
 from sitdoc.docstrings.read import read_doc
 from sitdoc.docstrings.renames import renamed_since, respelled, restyled
 from sitdoc.summarize.request import Part
@@ -21,6 +21,7 @@ _BASE_CALL = re.compile(
     r"(?:\.__init__|\bparent::\w+|\bsuper(?:\([\w., ]*\)(?=\.))?(?:\.\w+)?)"
     r"\(((?:[^()]|\([^()]*\))*)\)"
 )
+_LABEL = re.compile(r"[\s*`-]*(\w+)`*(?: \([^:]*\))? ?:\s")
 _PLACEHOLDER_END = re.compile(r"(?:raise|throw|return None)\b")
 _REFERS_ELSEWHERE = re.compile(
     r"\b(?:same|other|remaining|see\s[^\n]{1,80}\sfor)(?:\s+\w+){0,3}\s+(?:param|arg)\w*s\b", re.I
@@ -100,12 +101,17 @@ class Comparison:
         partner = self._classes.get(holder) if holder is function else function
         elsewhere = self._names(partner) if partner else {}
         strangers = [name for name in listed if name not in known]
-        unlisted = [p for p in signature.parameters if p.name not in listed | elsewhere]
+        named = listed | elsewhere
+        unlisted = [p for p in signature.parameters if p.name not in named]
         renamed = self._renames(function, list(listed), strangers, unlisted)
 
         is_open = signature.takes_more or signature.uncertain
         removed = [] if is_open else [name for name in strangers if name not in renamed]
-        missing = self._owed(function, [p for p in unlisted if p.name not in renamed.values()])
+        if doc.convention != "tags" and any(name.istitle() for name in removed):
+            # More likely a slip in the layout: `Default: 1`, or a type without its name.
+            doc = replace(doc, doubt=doc.doubt or Doubt.LAYOUT)
+        described = {*renamed.values(), *_labels(original, doc, removed)}
+        missing = self._owed(function, [p for p in unlisted if p.name not in described])
         # Where both list parameters, the constructor is the one that has to list them all.
         is_secondary = elsewhere and (holder is not function or not listed)
         if is_secondary or not (removed or _promises(original, doc, missing)):
@@ -192,6 +198,14 @@ class Comparison:
         if (start := holder.doc.span.start) not in self._docs:
             self._docs[start] = read_doc(holder.doc, self.parsed.language.name)
         return self._docs[start]
+
+
+def _labels(original: Doc, doc: ReadDoc, removed: list[str]) -> Iterator[str]:
+    """Yield the names that head a line as an entry would, such as those under `Attributes`."""
+    leaving = {index for e in doc.parameters if e.parameter in removed for index in e.lines}
+    for index, line in enumerate(original.text.split("\n")):
+        if index not in leaving and (found := _LABEL.match(line)):
+            yield found[1]
 
 
 def _places(names: list[str], shared: set[str]) -> dict[str, int]:

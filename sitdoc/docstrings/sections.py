@@ -33,7 +33,7 @@ _GOOGLE_RESULT = re.compile(
 _NUMPY_ENTRY = re.compile(rf"\s*{_NAMES}(?: *:(?P<type>.*)|\s*)")
 _NOTHING = re.compile(r"\s*(none|n/a|nothing)\.?\s*", re.IGNORECASE)
 
-_SPHINX_MAIN = ("param", "parameter", "arg", "argument")
+_SPHINX_MAIN = ("param", "params", "parameter", "arg", "argument")
 _SPHINX_KEYWORD = ("key", "keyword", "kwarg")
 _SPHINX_FIELDS = {
     **dict.fromkeys(_SPHINX_MAIN + _SPHINX_KEYWORD, Part.PARAMETER),

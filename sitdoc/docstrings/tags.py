@@ -20,7 +20,7 @@ _ANNEXES = {
 _TAG = re.compile(r"\s*@(!?[A-Za-z][\w\\-]*)")
 _INHERITED = re.compile(r"@(?:inheritdoc|borrows)\b|^(?:@\w+ )?\(see \S+\)", re.I | re.M)
 _OTHER_SIGNATURE = re.compile(
-    r"^\s*@(?:overload|callback|typedef|event|also|signature|name|!\w+)\b", re.MULTILINE
+    r"^[ \t]*@(?:overload|callback|typedef|event|also|signature|name|!\w+)\b", re.MULTILINE
 )
 _FENCE = re.compile(r"\s*(?:@example\s+)?`{3,}[^`]*$")
 _TAG_IN_LINE = re.compile(r"[^\s{`][ \t]+@(?:param|returns?)\s")
