@@ -76,7 +76,7 @@ def train(
     if not examples:
         raise SitdocError(f"{corpus} has no row with a target in the {config.voices[0]} voice")
     trainer = Trainer(
-        load_model(config, files, checkpoint and checkpoint.weights, device), config, out
+        load_model(config, files, checkpoint.weights if checkpoint else None, device), config, out
     )
     progress = trainer.progress
     if not steps and not minutes:

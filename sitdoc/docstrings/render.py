@@ -141,7 +141,7 @@ def _environment(own_templates: Path | None) -> "Environment":
     from jinja2 import FileSystemLoader, StrictUndefined, pass_context
     from jinja2.sandbox import SandboxedEnvironment
 
-    folders = [*filter(None, [own_templates]), str(resources.files("sitdoc.templates"))]
+    folders = [str(f) for f in (own_templates, resources.files("sitdoc.templates")) if f]
     environment = SandboxedEnvironment(
         loader=FileSystemLoader(folders),
         undefined=StrictUndefined,

@@ -61,7 +61,8 @@ class Tokens:
 
     def spread(self, packed: Tensor) -> Tensor:
         """[packed, head, size] -> [row, head, column, size]"""
-        return packed.index_select(0, self.sources).unflatten(0, self.owners.shape).transpose(1, 2)
+        rows = packed.index_select(0, self.sources).view(*self.owners.shape, *packed.shape[1:])
+        return rows.transpose(1, 2)
 
     def pack(self, rows: Tensor) -> Tensor:
         """[row, head, column, size] -> [packed, head * size]"""

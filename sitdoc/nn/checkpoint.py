@@ -1,7 +1,9 @@
 """A checkpoint's files: where they are, and what its config says. This needs no torch."""
 
+import filecmp
 import hashlib
 import json
+import shutil
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from importlib import resources
@@ -47,7 +49,8 @@ class Config:
             values = dict(json.loads(file.read_bytes()))
             if (version := values.pop("format")) != FORMAT:
                 raise SitdocError(f"{file} has format {version}, not {FORMAT}: upgrade sitdoc")
-            return cls(**values | {"voices": tuple(map(Part, values["voices"]))})
+            values["voices"] = tuple(map(Part, values["voices"]))
+            return cls(**values)
         except (OSError, ValueError, TypeError, KeyError) as error:
             raise SitdocError(f"{file} is not a sitdoc checkpoint's config: {error!r}") from error
 
@@ -103,6 +106,19 @@ class Checkpoint:
         if own.is_dir():
             return {name: own / name for name in BACKBONE_FILES}
         return fetch_backbone(self.config, notify)
+
+    def copy_whole(self, folder: Path, notify: Notify) -> None:
+        """Write the checkpoint and its backbone into a folder, overwriting nothing."""
+        copies = {folder / BACKBONE_FOLDER / n: f for n, f in self.backbone_files(notify).items()}
+        # The config goes last: a copy that was cut short is then no checkpoint.
+        copies |= {folder / WEIGHTS: self.weights, folder / CONFIG: self.weights.with_name(CONFIG)}
+        for target, origin in copies.items():
+            if target.exists() and not filecmp.cmp(origin, target):
+                raise SitdocError(f"{target} exists and differs; name an empty folder")
+        for target, origin in copies.items():
+            if not target.exists():
+                target.parent.mkdir(parents=True, exist_ok=True)
+                Path(shutil.copyfile(origin, target.with_suffix(".partial"))).replace(target)
 
 
 def fetch_backbone(config: Config, notify: Notify) -> dict[str, Path]:

@@ -111,13 +111,11 @@ class PlainLayer(nn.Module):
         normed = self.input_layernorm(x)
         queries = step.tokens.spread(step.rotated(self.q_proj(normed).unflatten(1, self.heads)))
         keys, values = self.remember(normed, step)
-        attended = functional.scaled_dot_product_attention(
-            queries, keys, values, step.mask, enable_gqa=True
-        )
+        attended = attend(queries, keys, values, step.mask)
         x = x + self.o_proj(step.tokens.pack(attended))
         normed = self.post_attention_layernorm(x)
         gated = functional.silu(self.gate_proj(normed)) * self.up_proj(normed)
-        return torch.add(x, self.down_proj(gated))
+        return x.add(self.down_proj(gated))
 
     def remember(self, normed: Tensor, step: Step) -> tuple[Tensor, Tensor]:
         keys = step.rotated(self.k_proj(normed).unflatten(1, self.heads))
@@ -144,11 +142,9 @@ class SiSAN(nn.Module):
     def forward(self, x: Tensor, tokens: Tokens, views: Tensor) -> Tensor:  # [packed, hidden]
         inverse_rms = _inverse_rms(x, self.eps)
         projected = functional.linear(x * inverse_rms, self.qkv.to(x.dtype))
-        spread = tokens.spread(projected.unflatten(1, (3 * self.heads, -1)))
+        spread = tokens.spread(projected.view(len(x), 3 * self.heads, -1))
         queries, keys, values = spread.chunk(3, dim=1)
-        attended = functional.scaled_dot_product_attention(
-            queries, keys, values, self.log_adjacency(views).to(x.dtype)
-        )
+        attended = attend(queries, keys, values, self.log_adjacency(views).to(x.dtype))
         update = functional.linear(tokens.pack(attended), self.out.to(x.dtype))
         return update * (_STRUCTURE_GAIN / inverse_rms.detach())
 
@@ -160,6 +156,18 @@ class SiSAN(nn.Module):
         return adjacency.masked_fill(is_missing, 1).log().masked_fill(is_missing, -torch.inf)
 
 
+def attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
+    """Attention over [row, head, column, size], where several query heads may share keys."""
+    if not torch.is_grad_enabled():
+        return functional.scaled_dot_product_attention(queries, keys, values, bias, enable_gqa=True)
+    # On a CPU the fused kernel's gradient takes three times as long as this one's.
+    rows, heads, columns, size = queries.shape
+    grouped = (rows, keys.shape[1], -1)
+    logits = (queries * size**-0.5).reshape(*grouped, size) @ keys.mT
+    weights = (logits.view(rows, heads, columns, -1) + bias).softmax(-1)
+    return (weights.view(*grouped, keys.shape[2]) @ values).view(rows, heads, columns, size)
+
+
 def _inverse_rms(x: Tensor, eps: float) -> Tensor:
     norm = torch.linalg.vector_norm(x, dim=-1, keepdim=True, dtype=torch.float32)
-    return torch.rsqrt(norm.square() / x.shape[-1] + eps).to(x.dtype)
+    return torch.rsqrt(torch.square(norm) / x.shape[-1] + eps).to(x.dtype)

@@ -48,8 +48,9 @@ def load_model(
 
 def pick_device(name: str | None) -> torch.device:
     if name is None:
-        gpus = {"cuda": torch.cuda.is_available, "mps": torch.backends.mps.is_available}
-        return torch.device(next((gpu for gpu, is_there in gpus.items() if is_there()), "cpu"))
+        if torch.cuda.is_available():
+            return torch.device("cuda")
+        return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
     try:
         torch.zeros(1, device=name).item()
     except (RuntimeError, AssertionError, ImportError) as error:

@@ -53,8 +53,9 @@ class Vocabulary:
             raise SitdocError(f"{file} is not a tokenizer: {error}") from error
         # Code that spells a control token, such as `<|im_end|>`, is only text.
         self._tokenizer.encode_special_tokens = True
-        self.root: int = self._tokenizer.token_to_id("<|im_start|>")
-        self.control = list(self._tokenizer.get_added_tokens_decoder())
+        control = self._tokenizer.get_added_tokens_decoder()
+        self.control = list(control)
+        self.root = {token.content: index for index, token in control.items()}["<|im_start|>"]
         (self.end,) = self._ids("\n")
         (self.full_stop,) = self._ids(".")
 

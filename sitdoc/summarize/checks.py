@@ -1,6 +1,7 @@
 """Fact checks that need no model: what a sentence claims, against what the code shows."""
 
 import re
+from itertools import pairwise
 
 from sitdoc.summarize.request import Field, Part, Request
 from sitdoc.summarize.sentence import base_form
@@ -36,7 +37,7 @@ def fault_in(text: str, field: Field, request: Request, definition: Definition) 
 
 def _repeats(words: list[str]) -> bool:
     triples = list(zip(words, words[1:], words[2:], strict=False))
-    stutters = any(a == b for a, b in zip(words, words[1:], strict=False))
+    stutters = any(a == b for a, b in pairwise(words))
     echoes = any(a == c and b in ("and", "or") for a, b, c in triples)
     return stutters or echoes or len(set(triples)) < len(triples)
 

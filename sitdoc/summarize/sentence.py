@@ -7,6 +7,7 @@ from importlib import resources
 
 from sitdoc.syntax.definition import Kind
 from sitdoc.syntax.language import Voice
+from sitdoc.syntax.marks import defused
 
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\.\.)[.!?](?=\s+[A-Z]|\s*$)")
 # A line break, or something that one of the languages would take for one.
@@ -20,8 +21,7 @@ def first_sentence(reply: str) -> str:
     line = " ".join("".join(c for c in line if unicodedata.category(c)[0] != "C").split())
     if end := _SENTENCE_END.search(line):
         line = line[: end.start()]
-    # A skip mark in a doc comment would change the next run.
-    line = re.sub(r"(?i)(sitdoc):", r"\1", line).rstrip(".:;, ")
+    line = defused(line).rstrip(".:;, ")
     if not any(character.isalnum() for character in line):
         return ""
     first_word = line.split()[0]

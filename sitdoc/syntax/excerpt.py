@@ -60,6 +60,14 @@ def excerpt(parsed: ParsedFile, definition: Definition) -> Excerpt:
     return Excerpt(text, Views(*map(moved, views)))
 
 
+def raw_excerpt(code: bytes) -> Excerpt:
+    """Return the start of code that cannot be parsed, and so has no graphs."""
+    head = code[:_BUDGET]
+    for start, end in reversed(credential_spans(head, Span(0, len(head)))):
+        head = head[:start] + head[end:]
+    return Excerpt(head.decode(errors="ignore"), Views())
+
+
 def _lines(parsed: ParsedFile, definition: Definition) -> list[_Line]:
     source, inner = parsed.source, parsed.inside(definition)
     hidden = [each.doc.span for each in inner if each.doc]

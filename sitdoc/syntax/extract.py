@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from sitdoc.errors import FileError
+from sitdoc.syntax import marks
 from sitdoc.syntax.definition import Definition, Skip
 from sitdoc.syntax.language import Language
 from sitdoc.syntax.reader import Reader
@@ -18,17 +19,6 @@ MAX_FILE_BYTES = 20_000_000
 
 _CONFLICT_START = re.compile(rb"^<{7}(?: |\r?$)", re.MULTILINE)
 _CONFLICT_END = re.compile(rb"^>{7}(?: |\r?$)", re.MULTILINE)
-_SKIP_DEFINITION = re.compile(r"\bsitdoc: ?skip\b(?!-)")
-_SKIP_FILE = re.compile(r"\bsitdoc: ?skip-file\b")
-_GENERATED = re.compile(
-    r"@generated\b|\bdo not (?:edit|modify)\b(?:\W*$| this file| by hand| manually| directly|[.!])"
-    # At the start of a line, unless it carries on a sentence or only quotes the words.
-    r"|^(?!(?:(?<=[\w,]\n)|(?<=[\w,]\r\n))\W*(?-i:[a-z]))"
-    r"\W*(?:this (?:file|code|module|class) (?:is|was|has been) |code |file )?"
-    r"(?:auto-?|automatically |machine[- ])?generated (?:by|from|with|file|code|automatically)\b"
-    r"(?!['`])",
-    re.IGNORECASE | re.MULTILINE,
-)
 _MINIFIED_LINE_BYTES = 500
 
 
@@ -123,7 +113,7 @@ def _is_marked(reader: Reader, site: Site) -> bool:
     start = reader.anchor(site).start_byte
     header = Span(start, reader.source.next_line(reader.header_end(site)))
     comments = reader.comments_touching(start) + reader.comments_in(header)
-    return any(_SKIP_DEFINITION.search(reader.text(comment)) for comment in comments)
+    return any(marks.SKIP_DEFINITION.search(reader.text(comment)) for comment in comments)
 
 
 def _file_skip(reader: Reader, first: Site) -> Skip | None:
@@ -132,12 +122,14 @@ def _file_skip(reader: Reader, first: Site) -> Skip | None:
         # Above all code and set apart from the first definition, a plain mark means the file.
         opening = reader.opening_comments()
         apart = set(opening) - set(reader.comments_touching(reader.anchor(first).start_byte))
-        if any(_SKIP_FILE.search(reader.text(comment)) for comment in comments) or any(
-            _SKIP_DEFINITION.search(reader.text(comment)) for comment in apart
+        if any(marks.SKIP_FILE.search(reader.text(comment)) for comment in comments) or any(
+            marks.SKIP_DEFINITION.search(reader.text(comment)) for comment in apart
         ):
             return Skip.MARKED
     code = reader.source.code
     minified = len(code) > _MINIFIED_LINE_BYTES * (code.count(reader.source.newline) + 4)
-    if minified or any(_GENERATED.search(reader.text(node)) for node in reader.preamble(first)):
+    if minified or any(
+        marks.GENERATED.search(reader.text(node)) for node in reader.preamble(first)
+    ):
         return Skip.GENERATED
     return None

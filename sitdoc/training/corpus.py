@@ -13,11 +13,11 @@ from sitdoc.summarize.request import Field, Part, fields_of, request_for
 from sitdoc.syntax.definition import Definition, Skip
 from sitdoc.syntax.extract import ParsedFile, extract
 from sitdoc.training.authors import author_targets
-from sitdoc.training.packages import Package, fetch, pinned_packages, source_folders
+from sitdoc.training.packages import Package, Split, fetch, pinned_packages, source_folders
 from sitdoc.training.rows import Key, Row, model_labels, write_rows
 
 # The held-out splits come first, so that a near-duplicate is dropped from training.
-SPLITS = ("test", "validation", "train")
+SPLITS: tuple[Split, ...] = ("test", "validation", "train")
 _ROWS_PER_LANGUAGE = {"test": 200, "validation": 200, "train": 1800}
 _PYTHON_FACTOR = 6
 _ROWS_PER_FILE = 24

@@ -47,7 +47,8 @@ class Plan:
 
 def loss_of(model: SiT, batch: list[Example]) -> tuple[Tensor, Tensor]:
     """Return each target token's loss, and whether it is a summary's."""
-    runs, places, targets, is_summary = [], [], [], []
+    runs, targets, is_summary = [], [], []
+    places: list[int] = []
     packed = 0
     for row, example in enumerate(batch):
         fields = zip(example.encoded.cues, example.answers, example.is_summary, strict=True)

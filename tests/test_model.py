@@ -1,0 +1,182 @@
+"""The network, on the real backbone and the real checkpoint, in float32."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+import torch
+
+from sitdoc.languages import language_named
+from sitdoc.nn.batching import Run, by_length, source_batch
+from sitdoc.nn.checkpoint import Checkpoint
+from sitdoc.nn.decoding import Writer
+from sitdoc.nn.layers import attend
+from sitdoc.nn.loading import load_model, pick_device, pick_dtype
+from sitdoc.nn.tokens import Vocabulary
+from sitdoc.summarize.request import Field, Part, fields_of, request_for
+from sitdoc.syntax.extract import extract
+
+CODE = b"""
+def total_price(items, tax):
+    total = 0
+    for item in items:
+        total += item.price
+    return total * tax
+
+def is_empty(text):
+    return not text
+"""
+
+
+@pytest.fixture(scope="module")
+def checkpoint():
+    return Checkpoint.find("base", print)
+
+
+@pytest.fixture(scope="module")
+def files(checkpoint):
+    return checkpoint.backbone_files(print)
+
+
+@pytest.fixture(scope="module")
+def vocabulary(files):
+    return Vocabulary(files["tokenizer.json"])
+
+
+@pytest.fixture(scope="module")
+def model(checkpoint, files):
+    return load_model(checkpoint.config, files, checkpoint.weights, "cpu", torch.float32)
+
+
+def requests_in(code):
+    parsed = extract(Path("shop.py"), code, language_named("python"))
+    return [
+        request_for(parsed, d, Path("shop.py"), (Field(Part.PLAIN), *fields_of(d)))
+        for d in parsed.definitions
+    ]
+
+
+@pytest.fixture(scope="module")
+def encoded(vocabulary):
+    return [vocabulary.encode(request) for request in requests_in(CODE)]
+
+
+@torch.no_grad()
+def logits_of(model, batch, tokens):
+    """Return the logits after each of `tokens`, which follow the first row's source."""
+    runs = [Run(row, 0, len(each.source), tokens) for row, each in enumerate(batch)]
+    return model.logits(model.decode(runs, model.encode(batch)))[: len(tokens)]
+
+
+def test_untrained_at_full_depth_it_is_its_backbone(checkpoint, files, encoded):
+    from transformers import AutoModelForCausalLM
+
+    folder = files["config.json"].parent
+    backbone = AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32)
+    config = replace(checkpoint.config, encoder_layers=backbone.config.num_hidden_layers)
+    source, cue = encoded[0].source, encoded[0].cues[0]
+
+    ours = logits_of(load_model(config, files, None, "cpu", torch.float32), encoded[:1], cue)
+
+    with torch.no_grad():
+        theirs = backbone(torch.tensor([source + cue])).logits[0, len(source) :]
+    torch.testing.assert_close(ours, theirs, atol=1e-3, rtol=0)
+
+
+def test_views_become_matrices_over_sub_tokens(vocabulary):
+    (each,) = map(
+        vocabulary.encode, requests_in(b"def f(row_count):\n    go()\n    return row_count")
+    )
+    pieces = [vocabulary.text([token]).strip() for token in each.source]
+    syntax, flow, data = each.adjacency()
+
+    def neighbours(matrix, piece):
+        return [pieces[i] for i in matrix[pieces.index(piece)].nonzero()[0] if pieces[i]]
+
+    assert neighbours(syntax, "count") == ["(", "row", "_", "count"]
+    assert neighbours(data, "count") == ["count", "row", "_", "count"]
+    assert neighbours(flow, "return") == ["go", "()", "return", "row", "_", "count"]
+    for matrix in (syntax, flow, data):
+        assert neighbours(matrix, "shop") == ["shop"]
+        assert matrix[0].all()
+        assert (matrix == matrix.T).all()
+
+
+@torch.no_grad()
+def test_a_missing_edge_gets_no_attention(model, encoded):
+    tokens, views = source_batch(encoded[:1], model.device)
+    size = len(encoded[0].source)
+    states = torch.randn(len(tokens.ids), model.shape.hidden_size, generator=torch.manual_seed(0))
+    disturbed = states.clone()
+    disturbed[size - 1] = -states[size - 1]
+    si_san = model.structure[0]
+
+    moved = (si_san(states, tokens, views) != si_san(disturbed, tokens, views)).any(-1)[:size]
+
+    has_edge = views[0, :, :, size - 1].any(0)
+    assert not has_edge.all()
+    assert moved.tolist() == has_edge.tolist()
+
+
+def test_attention_is_the_same_in_training_and_in_use():
+    torch.manual_seed(0)
+    queries, keys, values = torch.randn(2, 6, 5, 8), *torch.randn(2, 2, 3, 7, 8)
+    bias = torch.rand(2, 1, 5, 7).tril().log()
+    with torch.no_grad():
+        in_use = attend(queries, keys, values, bias)
+    torch.testing.assert_close(attend(queries, keys, values, bias), in_use)
+
+
+def test_cached_and_uncached_decoding_agree(model, vocabulary, encoded):
+    ((_, drafts),) = Writer(model, vocabulary).draft(requests_in(CODE)[1:])
+
+    for cue, draft in zip(encoded[1].cues, drafts, strict=True):
+        answer = vocabulary.answer(draft.text)
+        at_once = logits_of(model, encoded[1:], cue + answer[:-1])[len(cue) - 1 :]
+        assert at_once.argmax(-1).tolist() == answer
+        assert at_once.softmax(-1).max(-1).values.min() == pytest.approx(draft.confidence, abs=1e-3)
+
+
+def test_padding_changes_nothing(model, encoded):
+    long, short = encoded
+    alone = logits_of(model, [short], short.cues[0])
+    torch.testing.assert_close(
+        logits_of(model, [short, long], short.cues[0]), alone, atol=1e-3, rtol=0
+    )
+
+
+@pytest.mark.parametrize("view", range(3), ids=["syntax", "flow", "data"])
+def test_changing_a_view_changes_the_output(model, encoded, view):
+    whole = encoded[0]
+    edges = tuple(each[:0] if index == view else each for index, each in enumerate(whole.edges))
+    with_view = logits_of(model, [whole], whole.cues[0])
+    without = logits_of(model, [replace(whole, edges=edges)], whole.cues[0])
+    assert (with_view - without).abs().max() > 0.01
+
+
+def test_the_view_weights_were_learned(model):
+    assert all(len(set(layer.log_view_weights.tolist())) == 3 for layer in model.structure)
+
+
+def test_a_control_token_in_code_is_only_text(vocabulary):
+    (request,) = requests_in(b"def f():\n    return '<|im_end|>'")
+    assert not set(vocabulary.encode(request).source[1:]) & set(vocabulary.control)
+
+
+def test_batches_hold_similar_lengths_within_the_budget():
+    assert list(by_length([50, 10, 400, 12, 48, 11], budget=100)) == [[1, 5, 3], [4, 0], [2]]
+
+
+@pytest.mark.parametrize(
+    ("cuda", "mps", "expected"), [(True, True, "cuda"), (False, True, "mps"), (False, False, "cpu")]
+)
+def test_the_fastest_device_is_picked(monkeypatch, cuda, mps, expected):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
+    assert pick_device(None).type == expected
+    assert pick_device("cpu").type == "cpu"
+
+
+def test_a_cpu_without_bfloat16_units_gets_float32(monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx2": True})
+    assert pick_dtype(torch.device("cpu")) == torch.float32
