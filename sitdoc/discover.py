@@ -48,9 +48,14 @@ class Discovery:
     unreadable: dict[Path, str] = field(default_factory=dict)
 
 
-def discover(paths: Iterable[Path], excludes: Iterable[Patterns] = ()) -> Discovery:
-    """Return the files as real, absolute paths, each once. Excludes hold for named paths too."""
-    walk = _Walk(tuple(excludes))
+def discover(
+    paths: Iterable[Path], excludes: Iterable[Patterns] = (), among: Iterable[Path] | None = None
+) -> Discovery:
+    """Return the files as real, absolute paths, each once. Excludes hold for named paths too.
+
+    With `among`, only those files are looked for, and only their folders are entered.
+    """
+    walk = _Walk(tuple(excludes), among)
     for path in paths:
         if not path.exists():
             raise SitdocError(f"{path}: no such file or folder")
@@ -60,8 +65,9 @@ def discover(paths: Iterable[Path], excludes: Iterable[Patterns] = ()) -> Discov
 
 
 class _Walk:
-    def __init__(self, excludes: tuple[Patterns, ...]) -> None:
+    def __init__(self, excludes: tuple[Patterns, ...], among: Iterable[Path] | None) -> None:
         self.excludes = excludes
+        self._route = None if among is None else {p for f in among for p in (f, *f.parents)}
         self.found = Discovery()
         self._ignores: dict[Path, tuple[Patterns, ...]] = {}
 
@@ -88,7 +94,7 @@ class _Walk:
 
     def _add(self, file: Path, top: Path) -> None:
         if not file.is_symlink():
-            self.found.files.append(file)
+            self.found.files += [file] if self._is_on_route(file) else []
         elif (target := file.resolve()).is_relative_to(top):
             self.named(target)
         else:
@@ -99,7 +105,7 @@ class _Walk:
             self.found.unreadable[Path(error.filename)] = error.strerror or "cannot be read"
 
         def is_wanted(path: Path, is_folder: bool) -> bool:
-            return not (
+            return self._is_on_route(path) and not (
                 self._is_excluded(path, is_folder, top) or self._is_ignored(path, is_folder, top)
             )
 
@@ -108,6 +114,9 @@ class _Walk:
             folders[:] = sorted(name for name in folders if is_wanted(Path(parent, name), True))
             files = (Path(parent, name) for name in sorted(names) if name.endswith(SUFFIXES))
             yield from (f for f in files if f.suffix and is_wanted(f, False) and f.is_file())
+
+    def _is_on_route(self, path: Path) -> bool:
+        return self._route is None or path in self._route
 
     def _is_excluded(self, path: Path, is_folder: bool, top: Path) -> bool:
         if any(patterns.verdict(path, is_folder) for patterns in self.excludes):

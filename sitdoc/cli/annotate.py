@@ -33,6 +33,8 @@ def annotate(
     sync: Annotated[
         bool, typer.Option("--sync", help="Also repair docs that disagree with their signature.")
     ] = False,
+    since: options.Since = None,
+    staged: options.Staged = False,
     all: options.All = False,
     exclude: options.Exclude = None,
     model: options.ModelName = None,
@@ -54,14 +56,20 @@ def annotate(
         model=model,
         min_confidence=min_confidence,
     )
-    found = options.files_for(paths, settings)
+    selection = options.selection_for(paths, since, staged)
+    found = options.files_for(paths, settings, selection)
     writer = options.model_for(settings.model, device, cached=not no_cache)
 
     totals: Counter[Status] = Counter()
     failures = len(found.unreadable)
     with console.progress("Writing docs") as on_progress:
         for result in pipeline.annotate(
-            found.files, settings, writer, inplace=inplace, on_progress=on_progress
+            found.files,
+            settings,
+            writer,
+            selection=selection,
+            inplace=inplace,
+            on_progress=on_progress,
         ):
             _report(result, verbose)
             if result.change and not inplace:

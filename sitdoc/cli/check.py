@@ -37,6 +37,8 @@ def check(
             help="Allow missing docs down to this coverage. Out-of-date docs still fail.",
         ),
     ] = None,
+    since: options.Since = None,
+    staged: options.Staged = False,
     all: options.All = False,
     exclude: options.Exclude = None,
 ) -> None:
@@ -46,8 +48,9 @@ def check(
     if fail_under is not None and math.isnan(fail_under):
         raise typer.BadParameter("nan is not a percentage", param_hint="--fail-under")
     settings = options.settings_for(paths, all=all, exclude=exclude)
-    found = options.files_for(paths, settings)
-    reports = list(pipeline.check(found.files, settings))
+    selection = options.selection_for(paths, since, staged)
+    found = options.files_for(paths, settings, selection)
+    reports = list(pipeline.check(found.files, settings, selection))
     for report in reports:
         console.report_faults(report.path, report.error, report.unparsed_lines[:1])
 

@@ -9,8 +9,10 @@ import typer
 from sitdoc.cli import console
 from sitdoc.config import Settings, load_settings
 from sitdoc.discover import Discovery, discover
+from sitdoc.errors import SitdocError
 from sitdoc.folders import cache_folder
 from sitdoc.languages import SUFFIXES
+from sitdoc.selection import EVERYTHING, Changed, Selection
 from sitdoc.summarize.request import Model
 
 Paths = Annotated[
@@ -21,6 +23,11 @@ Exclude = Annotated[
     list[str] | None,
     typer.Option(metavar="PATTERN", help="Leave out what matches, as in .gitignore. Repeatable."),
 ]
+Since = Annotated[
+    str | None,
+    typer.Option(metavar="REF", help="Only definitions changed since the merge base with REF."),
+]
+Staged = Annotated[bool, typer.Option("--staged", help="Only definitions changed in the index.")]
 All = Annotated[bool, typer.Option("--all", help="Cover private and nested definitions too.")]
 ModelName = Annotated[
     str | None,
@@ -49,14 +56,24 @@ def settings_for(paths: list[Path] | None, **flags: Any) -> Settings:
     return load_settings(Path(start)).with_flags(**flags)
 
 
-def files_for(paths: list[Path] | None, settings: Settings) -> Discovery:
+def selection_for(paths: list[Path] | None, since: str | None, staged: bool) -> Selection:
+    if staged and since is not None:
+        raise SitdocError("give --since or --staged, not both")
+    return Changed(paths or [Path()], since) if staged or since is not None else EVERYTHING
+
+
+def files_for(
+    paths: list[Path] | None, settings: Settings, selection: Selection = EVERYTHING
+) -> Discovery:
     """Find the files to work on, and say what was left out."""
-    found = discover(paths or [Path()], settings.exclude)
+    found = discover(paths or [Path()], settings.exclude, among=selection.files)
     for path, reason in found.passed_over.items():
         console.say(f"{console.place(path)}: passed over, because {reason}")
     for path, reason in found.unreadable.items():
         console.error(f"{console.place(path)}: {reason}")
-    if not found.files:
+    if not found.files and selection.files is not None:
+        console.say("No file that sitdoc covers has changed.")
+    elif not found.files:
         console.say(f"No supported file found. sitdoc reads {' '.join(SUFFIXES)}")
     return found
 

@@ -1,47 +1,30 @@
-"""The order of the stages: from paths to definitions, drafts, docs and edits."""
+"""`annotate`: from paths to definitions, drafts, docs and edits."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from sitdoc.config import Settings
-from sitdoc.docstrings.drift import Comparison, Drift
+from sitdoc.docstrings.drift import Drift
 from sitdoc.docstrings.render import Style, doc_edits, summary_room
 from sitdoc.docstrings.replace import replace_file
 from sitdoc.docstrings.splice import verified
 from sitdoc.docstrings.sync import obstacle_to, repair
 from sitdoc.errors import FileError
-from sitdoc.findings import FileReport, report
 from sitdoc.folders import project_root
-from sitdoc.git import committed
 from sitdoc.house_style import style_for
-from sitdoc.languages import language_of
+from sitdoc.pipeline.reading import compared, parse
 from sitdoc.results import Change, FileResult, Outcome, Status
+from sitdoc.selection import EVERYTHING, Selection
 from sitdoc.summarize.doubt import Doubt, Judged
 from sitdoc.summarize.request import Draft, Field, Model, Part, Request, fields_of, request_for
 from sitdoc.syntax.definition import Definition, Slot
-from sitdoc.syntax.extract import ParsedFile, extract
+from sitdoc.syntax.extract import ParsedFile
 from sitdoc.syntax.source import Edit
 
 # Files are drafted together until they hold this many definitions, so that batches fill up.
 _GROUP_SIZE = 128
-
-
-def parse(path: Path) -> ParsedFile:
-    try:
-        return extract(path, path.read_bytes(), language_of(path))
-    except OSError as error:
-        raise FileError(f"cannot be read: {error.strerror}") from error
-
-
-def check(paths: Iterable[Path], settings: Settings) -> Iterator[FileReport]:
-    for path in paths:
-        try:
-            yield report(_compared(parse(path)), settings.wants)
-        except FileError as error:
-            yield FileReport(path, error=error)
 
 
 def annotate(
@@ -49,13 +32,14 @@ def annotate(
     settings: Settings,
     model: Model,
     *,
+    selection: Selection = EVERYTHING,
     inplace: bool = False,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Iterator[FileResult]:
     """Yield each file's result as soon as it is known, having written it if `inplace`."""
 
     def plan(path: Path) -> _Job | FileResult:
-        job = _plan(path, settings)
+        job = _plan(path, settings, selection)
         if isinstance(job, _Job) and not job.wanted:
             return _finish(job, [], settings, model, inplace)
         return job
@@ -115,20 +99,23 @@ class _Step(NamedTuple):
     edits: list[Edit]
 
 
-def _plan(path: Path, settings: Settings) -> _Job | FileResult:
+def _plan(path: Path, settings: Settings, selection: Selection) -> _Job | FileResult:
     try:
         parsed = parse(path)
+        covers = selection.within(parsed, settings)
     except FileError as error:
         return FileResult(path, error=error)
     wanted: list[tuple[Definition, Slot | Drift]] = []
-    comparison, skipped, drifts = _compared(parsed), [], []
-    for drift in comparison.drifts(settings.wants) if settings.sync else ():
+    comparison, skipped, drifts = compared(parsed), [], []
+    for drift in comparison.drifts(
+        lambda d: settings.sync and not settings.skip_for(d) and covers(d)
+    ):
         if drift.missing and not obstacle_to(parsed, drift):
             wanted.append((drift.function, drift))
         else:
             drifts.append(drift)
     for definition in parsed.definitions:
-        if comparison.is_documented(definition) or not settings.covers(definition):
+        if comparison.is_documented(definition) or not covers(definition):
             continue
         if skip := settings.skip_for(definition):
             skipped.append(
@@ -138,16 +125,6 @@ def _plan(path: Path, settings: Settings) -> _Job | FileResult:
             wanted.append((definition, definition.slot))
     result = FileResult(path, tuple(skipped), unparsed_lines=parsed.unparsed_lines)
     return _Job(parsed, wanted, result, drifts) if wanted or drifts else result
-
-
-def _compared(parsed: ParsedFile) -> Comparison:
-    def as_committed() -> ParsedFile | None:
-        with suppress(FileError):
-            if saved := committed(parsed.source.path):
-                return extract(parsed.source.path, saved, parsed.language)
-        return None
-
-    return Comparison(parsed, as_committed)
 
 
 def _groups(sizes: dict[Path, int]) -> Iterator[list[Path]]:

@@ -1,0 +1,26 @@
+"""`check`: from paths to findings."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from sitdoc.config import Settings
+from sitdoc.errors import FileError
+from sitdoc.findings import FileReport, report
+from sitdoc.pipeline.reading import compared, parse
+from sitdoc.selection import EVERYTHING, Selection
+
+
+def check(
+    paths: Iterable[Path], settings: Settings, selection: Selection = EVERYTHING
+) -> Iterator[FileReport]:
+    for path in paths:
+        try:
+            yield _check(path, settings, selection)
+        except FileError as error:
+            yield FileReport(path, error=error)
+
+
+def _check(path: Path, settings: Settings, selection: Selection) -> FileReport:
+    parsed = parse(path)
+    covers = selection.within(parsed, settings)
+    return report(compared(parsed), lambda each: not settings.skip_for(each) and covers(each))

@@ -1,0 +1,27 @@
+"""The first stages, which every command shares."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from sitdoc.docstrings.drift import Comparison
+from sitdoc.errors import FileError
+from sitdoc.git import committed
+from sitdoc.languages import language_of
+from sitdoc.syntax.extract import ParsedFile, extract
+
+
+def parse(path: Path) -> ParsedFile:
+    try:
+        return extract(path, path.read_bytes(), language_of(path))
+    except OSError as error:
+        raise FileError(f"cannot be read: {error.strerror}") from error
+
+
+def compared(parsed: ParsedFile) -> Comparison:
+    def as_committed() -> ParsedFile | None:
+        with suppress(FileError):
+            if saved := committed(parsed.source.path):
+                return extract(parsed.source.path, saved, parsed.language)
+        return None
+
+    return Comparison(parsed, as_committed)

@@ -1,0 +1,126 @@
+"""Which definitions a run covers: all of them, or those that changed."""
+
+import hashlib
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from sitdoc.config import Settings
+from sitdoc.errors import FileError
+from sitdoc.git import Difference, Repository
+from sitdoc.languages import SUFFIXES, language_of
+from sitdoc.syntax.definition import Definition
+from sitdoc.syntax.extract import ParsedFile, extract
+from sitdoc.syntax.source import LINE_BREAK, Span
+
+Filter = Callable[[Definition], bool]
+# A definition's qualified name, and a digest of its text.
+_Print = tuple[str, bytes]
+
+
+class Selection:
+    """Every definition that the settings cover. Subclasses choose others."""
+
+    @property
+    def files(self) -> list[Path] | None:
+        """The only files that can hold a selected definition, or None for any."""
+        return None
+
+    def within(self, parsed: ParsedFile, settings: Settings) -> Filter:
+        return settings.covers
+
+
+EVERYTHING = Selection()
+
+
+class Changed(Selection):
+    """Definitions that changed since the merge base with a ref or, with none, in the index."""
+
+    def __init__(self, paths: Iterable[Path], since: str | None) -> None:
+        repositories = dict.fromkeys(Repository.around(path.resolve()) for path in paths)
+        histories = [_History(repository, since) for repository in repositories]
+        self._histories = {path: each for each in histories for path in each.paths}
+
+    @property
+    def files(self) -> list[Path]:
+        return sorted(path for path in self._histories if path.is_file() and not path.is_symlink())
+
+    def within(self, parsed: ParsedFile, settings: Settings) -> Filter:
+        history = self._histories.get(parsed.source.path)
+        is_changed = history.changes_in(parsed) if history else lambda _: False
+        return lambda definition: settings.covers(definition) and is_changed(definition)
+
+
+class _History:
+    """One repository's changed files, and the definitions that they held before."""
+
+    def __init__(self, repository: Repository, since: str | None) -> None:
+        self._repository = repository
+        differences = repository.staged() if since is None else repository.since(since)
+        self._differences = [each for each in differences if each.path.suffix in SUFFIXES]
+        self._staged = {each.path: each.new for each in self._differences if since is None}
+        self.paths = {each.path for each in self._differences if not self._is_touched_only(each)}
+
+    def changes_in(self, parsed: ParsedFile) -> Filter:
+        path = parsed.source.path
+        if path not in self._staged:
+            return lambda definition: self._is_new(parsed, definition)
+        blob = self._staged[path]
+        index = self._repository.read(blob) if blob else b""
+        if _unified(index) == _unified(parsed.source.saved()):
+            return lambda definition: self._is_new(parsed, definition)
+
+        # Partly staged: the index says what changed, and the working tree is what gets edited.
+        try:
+            staged = extract(path, index, parsed.language)
+        except FileError as error:
+            raise FileError(f"its staged version {error}", error.line) from error
+        is_new = {_print(staged, each): self._is_new(staged, each) for each in staged.definitions}
+        intact = {_print(parsed, each) for each in parsed.definitions}
+        edited_again = {key[0] for key, new in is_new.items() if new and key not in intact}
+        return lambda each: is_new.get(_print(parsed, each), each.qualified_name in edited_again)
+
+    def _is_new(self, parsed: ParsedFile, definition: Definition) -> bool:
+        prints, unparsable = self._before
+        if _print(parsed, definition) in prints:
+            return False
+        # A broken file has no definitions to compare, so its text has to do.
+        return _text(parsed, definition.span) not in unparsable.get(parsed.source.path, b"")
+
+    @cached_property
+    def _before(self) -> tuple[set[_Print], dict[Path, bytes]]:
+        prints: set[_Print] = set()
+        unparsable = {}
+        for path, blob in {(each.path, each.old) for each in self._differences if each.old}:
+            saved = self._repository.read(blob)
+            try:
+                old = extract(path, saved, language_of(path))
+                prints.update(_print(old, definition) for definition in old.definitions)
+            except FileError:
+                unparsable[path] = _unified(saved)
+        return prints, unparsable
+
+    def _is_touched_only(self, difference: Difference) -> bool:
+        """Tell whether git lists a file only because its time or its line endings changed."""
+        if difference.old and not difference.new and difference.path not in self._staged:
+            with suppress(OSError):
+                now = difference.path.read_bytes()
+                return _unified(now) == _unified(self._repository.read(difference.old))
+        return False
+
+
+def _print(parsed: ParsedFile, definition: Definition) -> _Print:
+    # A doc that stands above its definition is part of it, so that deleting one is a change.
+    doc = definition.doc.text if definition.doc else ""
+    text = _text(parsed, definition.span) + _unified(doc.encode(errors="replace"))
+    return definition.qualified_name, hashlib.sha256(text).digest()
+
+
+def _text(parsed: ParsedFile, span: Span) -> bytes:
+    # A comment at the very end takes the CR of a CRLF with it.
+    return _unified(parsed.source.code[span.start : span.end]).rstrip()
+
+
+def _unified(text: bytes) -> bytes:
+    return LINE_BREAK.sub(b"\n", text)
