@@ -115,7 +115,8 @@ class PlainLayer(nn.Module):
         x = x + self.o_proj(step.tokens.pack(attended))
         normed = self.post_attention_layernorm(x)
         gated = functional.silu(self.gate_proj(normed)) * self.up_proj(normed)
-        return x.add(self.down_proj(gated))
+        output: Tensor = x + self.down_proj(gated)
+        return output
 
     def remember(self, normed: Tensor, step: Step) -> tuple[Tensor, Tensor]:
         keys = step.rotated(self.k_proj(normed).unflatten(1, self.heads))
@@ -165,7 +166,7 @@ def attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tenso
     grouped = (rows, keys.shape[1], -1)
     logits = (queries * size**-0.5).reshape(*grouped, size) @ keys.mT
     weights = (logits.view(rows, heads, columns, -1) + bias).softmax(-1)
-    return (weights.view(*grouped, keys.shape[2]) @ values).view(rows, heads, columns, size)
+    return torch.matmul(weights.view(*grouped, keys.shape[2]), values).view(queries.shape)
 
 
 def _inverse_rms(x: Tensor, eps: float) -> Tensor:

@@ -30,6 +30,8 @@ def fault_in(text: str, field: Field, request: Request, definition: Definition) 
         return f"mentions {invented}, which the code does not"
     if field.is_summary and definition.kind is not Kind.TYPE:
         return _false_promise(words, request, definition)
+    if field.part is Part.PARAMETER and words[0] in ("unused", "ignored"):
+        return _false_disuse(field.name, definition)
     if field.part is Part.PARAMETER and "default" in words:
         return _false_default(field.name, request, definition)
     return None
@@ -73,6 +75,13 @@ def _false_promise(words: list[str], request: Request, definition: Definition) -
         return "promises a yield that the code lacks"
     if promised & {"raise", "throw"} and not _THROWS.search(request.code.text):
         return "promises an exception that the code does not raise"
+    return None
+
+
+def _false_disuse(name: str, definition: Definition) -> str | None:
+    mentions = re.findall(rb"\b%s\b" % re.escape(name.encode()), definition.node.text or b"")
+    if len(mentions) > 1 or definition.signature.uncertain:
+        return "calls a parameter unused that may be used"
     return None
 
 

@@ -56,8 +56,9 @@ class Reader(ABC):
 
     def parse(self) -> Tree:
         code = self.source.code
-        lone_cr = self.source.newline == b"\r"
-        return Parser(self.language.grammar).parse(code.replace(b"\r", b"\n") if lone_cr else code)
+        code = code.replace(b"\r", b"\n") if self.source.newline == b"\r" else code
+        # Go's grammar fails on a last line that has no ending.
+        return Parser(self.language.grammar).parse(code.removesuffix(b"\n") + b"\n")
 
     def validate(self) -> None:  # noqa: B027
         """Raise `FileError` if the code is invalid. tree-sitter alone is no judge of that."""

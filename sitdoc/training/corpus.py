@@ -89,7 +89,7 @@ def _package_rows(
         except FileError:
             continue
         taken = undocumented = 0
-        for name, definition in _candidates(parsed):
+        for name, definition in candidates(parsed):
             key = Key(package.name, package.version, path, name)
             has_room = quota > 0 and taken < _ROWS_PER_FILE
             is_wanted = has_room and (definition.doc or undocumented < _UNDOCUMENTED_PER_FILE)
@@ -102,7 +102,8 @@ def _package_rows(
                     yield row
 
 
-def _candidates(parsed: ParsedFile) -> list[tuple[str, Definition]]:
+def candidates(parsed: ParsedFile) -> list[tuple[str, Definition]]:
+    """Return the definitions that can be learned from, by their names in a `Key`."""
     seen: Counter[str] = Counter()
     named = []
     for definition in parsed.definitions:

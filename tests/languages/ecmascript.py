@@ -3,18 +3,13 @@
 import json
 import subprocess
 
+from benchmarks.judges import judge
 from tests.support import ROOT, annotated, definitions
 
 
 def _node(script, *arguments, **options):
     command = ["node", ROOT / script, *arguments]
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
-
-
-def judged(paths):
-    """Return the parser's verdict on each file: `valid`, `code` and `definitions`."""
-    lines = _node("benchmarks/judges/ecmascript.cjs", input="\n".join(map(str, paths)))
-    return [json.loads(line) for line in lines.splitlines()]
 
 
 def compiled(paths):
@@ -44,7 +39,7 @@ def assert_replies_stay_prose(folder, suffix, code, replies):
         written = annotated(path, code, reply)
         assert annotated(path, written, reply) == written
 
-    before, *verdicts = judged([original, *paths])
+    before, *verdicts = judge([original, *paths])
     expected, plain, *outputs = compiled([original, *paths])
     assert expected["complaints"] == plain["complaints"] == []
     assert expected["emitted"][0] == plain["emitted"][0]

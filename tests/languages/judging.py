@@ -1,31 +1,8 @@
-"""Runs the judges in `benchmarks/judges`, which use each language's own parser."""
+"""Compares what a language's own parser makes of files before and after."""
 
-import json
-import subprocess
-import sys
 from pathlib import Path
 
-from tests.support import ROOT
-
-_JUDGES = {
-    ".go": ("go", "run", "judge.go"),
-    ".rb": ("ruby", "judge.rb"),
-    ".rs": (sys.executable, "judge_rust.py"),
-    ".java": ("java", "Judge.java"),
-    ".php": ("php", "judge.php"),
-}
-
-
-def judge(paths):
-    """Return a verdict for each of some files in one language."""
-    *program, script = _JUDGES[paths[0].suffix]
-    run = subprocess.run(
-        [*program, ROOT / "benchmarks" / "judges" / script],
-        input="".join(f"{path}\n" for path in paths).encode(),
-        capture_output=True,
-        check=True,
-    )
-    return [json.loads(line) for line in run.stdout.splitlines()]
+from benchmarks.judges import judge
 
 
 def assert_only_docs_were_added(before):

@@ -4,8 +4,9 @@ import subprocess
 
 import pytest
 
+from benchmarks.judges import judge
 from sitdoc.syntax.definition import Kind, Parameter, Skip
-from tests.languages.judging import assert_only_docs_were_added, judge
+from tests.languages.judging import assert_only_docs_were_added
 from tests.support import HOSTILE, StandIn, annotate, annotated, copy_case, definitions, view_edges
 
 FORMS = """\

@@ -4,12 +4,12 @@ import subprocess
 
 import pytest
 
+from benchmarks.judges import judge
 from sitdoc.languages.javascript.comments import escape
 from sitdoc.syntax.definition import Skip
 from tests.languages.ecmascript import (
     assert_replies_stay_prose,
     compiled,
-    judged,
     public,
     read,
     skips,
@@ -323,7 +323,7 @@ def test_directives_still_touch_their_functions(tmp_path):
     assert " */\n// eslint-disable-next-line no-unused-vars\nfunction linted" in text
     assert DOC + "/* istanbul ignore next */\nfunction uncovered" in text
     assert " */\n// prettier-ignore\nfunction aligned" in text
-    assert all(has_doc for *_, has_doc in judged([path])[0]["definitions"])
+    assert all(has_doc for *_, has_doc in judge([path])[0]["definitions"])
 
 
 def test_a_returned_function_is_still_returned(tmp_path):
@@ -379,7 +379,7 @@ def test_the_judge_notices_damage(tmp_path):
     paths = [tmp_path / f"{index}.js" for index in range(len(codes))]
     for path, code in zip(paths, codes, strict=True):
         path.write_text(f"function f() {{ {code} }}")
-    commented, plain, split, broken = judged(paths)
+    commented, plain, split, broken = judge(paths)
     assert commented["code"] == plain["code"] != split["code"]
     assert (plain["valid"], broken["valid"]) == (True, False)
     assert plain["definitions"] == [["f", 1, False]]

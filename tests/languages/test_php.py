@@ -7,10 +7,11 @@ from textwrap import dedent
 
 import pytest
 
+from benchmarks.judges import judge
 from sitdoc.languages.php import PHP
 from sitdoc.pipeline import parse
 from sitdoc.syntax.definition import Kind, Skip
-from tests.languages.judging import assert_only_docs_were_added, judge
+from tests.languages.judging import assert_only_docs_were_added
 from tests.support import HOSTILE, StandIn, annotate, annotated, copy_case, definitions, view_edges
 
 MEMBERS = """\

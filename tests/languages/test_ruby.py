@@ -6,8 +6,9 @@ import subprocess
 
 import pytest
 
+from benchmarks.judges import judge
 from sitdoc.syntax.definition import Kind, Parameter, Skip
-from tests.languages.judging import assert_only_docs_were_added, judge
+from tests.languages.judging import assert_only_docs_were_added
 from tests.support import HOSTILE, StandIn, annotate, annotated, copy_case, definitions, view_edges
 
 FORMS = """\
@@ -256,7 +257,6 @@ def test_skips(read):
         ("class A\n# :stopdoc:\nX = 1\n# :startdoc:\ndef f; end\nend", None),
         ("class A\nX = 1\n# :stopdoc:\nend\ndef f; end", None),
         ("class DoorTest < Minitest::Test\ndef f; end\nend", Skip.TEST),
-        ('class A < Thor\ndesc "f", "Do it"\ndef f; end\nend', Skip.COMMAND),
         ("sig { override.void }\ndef f; end", Skip.OVERRIDE),
         ("X = 1; def f; end", Skip.CROWDED),
     ],

@@ -2,13 +2,13 @@
 
 import pytest
 
+from benchmarks.judges import judge
 from sitdoc import pipeline
 from sitdoc.docstrings.read import read_doc
 from sitdoc.syntax.definition import Parameter, Skip
 from tests.languages.ecmascript import (
     assert_replies_stay_prose,
     compiled,
-    judged,
     public,
     read,
     skips,
@@ -229,7 +229,7 @@ def test_the_compiler_finds_each_doc_of_the_cases(tmp_path):
         assert (new["complaints"], new["emitted"]) == (old["complaints"], old["emitted"])
     lacking = [
         [name for name, _, has_doc in verdict["definitions"] if not has_doc]
-        for verdict in judged(paths)
+        for verdict in judge(paths)
     ]
     assert lacking == [["close"], ["flip", "flip", "pad"], []]
     decorators, _, widget = (path.read_text() for path in paths)

@@ -30,7 +30,6 @@ _NODOC = re.compile(r"(?<![\w:]):nodoc:(\s+all\b)?")
 _TEST_FILE = re.compile(r"(?:^|/)(test|spec)/(?:.*/)?(?:\1_[^/]*|[^/]*_\1\.rb)$")
 _TEST_BASE = re.compile(r"(?:Test|TestCase|Spec)$")
 _HOLDS_METHODS = frozenset({"method", "singleton_method", "singleton_class"})
-_THOR_CALLS = frozenset({"desc", "long_desc", "method_option", "method_options", "option"})
 _NOT_WORTH_LISTING = frozenset({"NotImplementedError"})
 
 
@@ -143,8 +142,6 @@ class RubyReader(CommentReader):
             return Skip.NAMESPACE if self._is_namespace(site) else None
         if _is_setter(site) and self._visibility.has_getter(site):
             return Skip.SETTER
-        if self._callee(self._statement_before(self.anchor(site))) in _THOR_CALLS:
-            return Skip.COMMAND
         overrides = site.captures["super"] or "override" in self._sig_calls(site)
         return Skip.OVERRIDE if overrides and self.name(site) != "initialize" else None
 
@@ -216,12 +213,6 @@ class RubyReader(CommentReader):
 
     def _callee(self, node: Node | None) -> str:
         return self.text(_field(node, "method")) if node and node.type == "call" else ""
-
-    def _statement_before(self, node: Node) -> Node | None:
-        before = node.prev_named_sibling
-        while before and before.is_extra:
-            before = before.prev_named_sibling
-        return before
 
     @cached_property
     def _nodocs(self) -> dict[Site, bool]:

@@ -1,0 +1,158 @@
+"""How often what sitdoc writes is false, thin or good, on projects that it was not trained on.
+
+Run `sitdoc corpus` first. Sentences without a verdict go onto a sheet for blind judging (see
+docs/model.md); `--record` takes the answers, one `ID verdict` a line, and the next run reports.
+Usage: python -m benchmarks.truth [--model M] [--split validation] [--record FILE ...]
+"""
+
+import argparse
+import hashlib
+import random
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from benchmarks.published import DOWNLOADS, package_named
+from sitdoc import pipeline
+from sitdoc.cli.options import model_for
+from sitdoc.folders import cache_folder
+from sitdoc.languages import NAMES
+from sitdoc.summarize.doubt import Doubt
+from sitdoc.summarize.request import Draft, Field, Model, Part, request_for
+from sitdoc.syntax.definition import Kind
+from sitdoc.training.authors import author_sentences
+from sitdoc.training.corpus import candidates
+from sitdoc.training.packages import fetch
+from sitdoc.training.rows import Key, read_rows, spell
+
+VERDICTS = Path(__file__).with_name("verdicts.txt")
+_GRADES = ("false", "thin", "good")
+_FUNCTIONS = dict.fromkeys(NAMES, 30) | {"python": 210}
+_MAX_SHOWN = 3000
+
+
+@dataclass
+class Item:
+    key: Key
+    language: str
+    doubt: Doubt
+    code: str
+    authors: str | None
+    drafts: list[Draft]
+
+    def sentence_id(self, field: Field, text: str) -> str:
+        # A summary's voice is left out, so that a judge's verdict holds for whoever wrote it.
+        role = "summary" if field.is_summary else spell(field)
+        return hashlib.sha256(repr((*self.key, role, text)).encode()).hexdigest()[:8]
+
+    def sentences(self) -> list[tuple[Field, str]]:
+        pairs = zip(self.doubt.request.fields, self.drafts, strict=True)
+        own = [(field, self.doubt.judge(field, draft).text) for field, draft in pairs]
+        return own + ([(Field(Part.PLAIN), self.authors)] if self.authors else [])
+
+
+def sample(split: str, model: Model) -> list[Item]:
+    rows = list(read_rows(cache_folder() / "corpus" / f"{split}.jsonl"))
+    rows.sort(key=lambda row: hashlib.sha256(repr(tuple(row.key)).encode()).digest())
+    items, room = [], dict(_FUNCTIONS)
+    for row in (row for row in rows if room[row.language]):
+        parsed = pipeline.parse(fetch(package_named(row.key.package), DOWNLOADS) / row.key.path)
+        definition = dict(candidates(parsed)).get(row.key.name)
+        if not definition or definition.kind is Kind.TYPE:
+            continue
+        room[row.language] -= 1
+        fields = (*map(Field, model.voices), *row.request.fields[1:])
+        request = request_for(parsed, definition, Path(row.key.path), fields)
+        code = parsed.source.text(definition.span)
+        if definition.doc:
+            code = code.replace(parsed.source.text(definition.doc.span), "")
+        authors = author_sentences(definition, row.language).get(Field(Part.PLAIN))
+        doubt = Doubt(request, definition, parsed.language.voice, model.default_confidence)
+        items.append(Item(row.key, row.language, doubt, code[:_MAX_SHOWN], authors, []))
+    for index, drafts in model.draft([item.doubt.request for item in items]):
+        items[index].drafts = drafts
+    return items
+
+
+def sheet(items: list[Item], verdicts: dict[str, str]) -> str:
+    """Lay out each function with its unjudged sentences, in an order that hides their origin."""
+    pages = []
+    for item in items:
+        lines = {
+            (
+                not field.is_summary,
+                sentence_id,
+            ): f"{'summary' if field.is_summary else spell(field)}: {text}"
+            for field, text in item.sentences()
+            if (sentence_id := item.sentence_id(field, text)) not in verdicts
+        }
+        asked = "".join(f"?{key[1]} {line}\n" for key, line in sorted(lines.items()))
+        pages += [f"### {item.doubt.request.context}{item.code}\n{asked}"] if asked else []
+    random.Random(0).shuffle(pages)
+    return "\n".join(pages)
+
+
+def table_row(label: str, items: list[Item], verdicts: dict[str, str]) -> str:
+    summaries, fields, with_fields = Counter[str](), Counter[str](), []
+    for item in items:
+        _, prose = item.doubt.decide(item.drafts)
+        if prose:
+            summaries[verdicts[item.sentence_id(Field(Part.PLAIN), prose.summary)]] += 1
+            own = [verdicts[item.sentence_id(*pair)] for pair in prose.fields.items()]
+            fields.update(own)
+            with_fields += ["false" in own] if own else []
+    cells = [label, len(items), _share(summaries.total(), len(items))]
+    cells += [_share(summaries[grade], summaries.total()) for grade in _GRADES]
+    cells += [len(with_fields), _share(sum(with_fields), len(with_fields))]
+    return "| " + " | ".join(map(str, [*cells, _share(fields["thin"], fields.total())])) + " |"
+
+
+def report(items: list[Item], verdicts: dict[str, str], thresholds: list[float]) -> None:
+    print(
+        "| | Functions | Written | False | Thin | Good | With fields | Any field false | Thin fields |"
+    )
+    print("|---" * 9 + "|")
+    groups = defaultdict(list, {"All": items})
+    for item in items:
+        groups[item.language].append(item)
+        groups["Never documented"] += [] if item.doubt.definition.doc else [item]
+    for threshold in thresholds:
+        changed = [replace(i, doubt=replace(i.doubt, min_confidence=threshold)) for i in items]
+        groups[f"--min-confidence {threshold:g}"] = changed
+    for label, group in groups.items():
+        print(table_row(label, group, verdicts))
+    own = Counter(verdicts[i.sentence_id(Field(Part.PLAIN), i.authors)] for i in items if i.authors)
+    shares = " | ".join(_share(own[grade], own.total()) for grade in _GRADES)
+    print(f"| The authors' own docs | {own.total()} | | {shares} | | | |")
+
+
+def _share(part: int, whole: int) -> str:
+    return f"{part / whole:.1%}" if whole else ""
+
+
+def read_verdicts(*files: Path) -> dict[str, str]:
+    pairs = (line.lstrip("?").split() for f in files for line in f.read_text().splitlines())
+    return {pair[0]: pair[1] for pair in pairs if len(pair) == 2 and pair[1] in _GRADES}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model")
+    parser.add_argument("--split", default="test", choices=["test", "validation"])
+    parser.add_argument("--record", type=Path, nargs="*", default=[])
+    parser.add_argument("--sheet", type=Path, default=Path("sheet.txt"))
+    parser.add_argument("--thresholds", type=float, nargs="*", default=[0])
+    arguments = parser.parse_args()
+
+    verdicts = read_verdicts(VERDICTS, *arguments.record)
+    VERDICTS.write_text("".join(f"{key} {grade}\n" for key, grade in sorted(verdicts.items())))
+    items = sample(arguments.split, model_for(arguments.model, None, cached=True))
+    if unjudged := sheet(items, verdicts):
+        arguments.sheet.write_text(unjudged)
+        print(f"Sentences to judge are in {arguments.sheet}")
+    else:
+        report(items, verdicts, arguments.thresholds)
+
+
+if __name__ == "__main__":
+    main()
