@@ -14,6 +14,7 @@ from sitdoc.syntax.source import Span
 
 # Excerpts are far shorter, unless they are in a script that the vocabulary spells byte by byte.
 MAX_SOURCE_TOKENS = 640
+ROOT = "<|im_start|>"
 _MAX_CUE_NAME = 60
 _CUES = {
     Part.PLAIN: "\n\nDocstring:",
@@ -55,13 +56,12 @@ class Vocabulary:
         self._tokenizer.encode_special_tokens = True
         control = self._tokenizer.get_added_tokens_decoder()
         self.control = list(control)
-        self.root = {token.content: index for index, token in control.items()}["<|im_start|>"]
+        self.root = {token.content: index for index, token in control.items()}[ROOT]
         (self.end,) = self._ids("\n")
         (self.full_stop,) = self._ids(".")
 
     def encode(self, request: Request) -> Encoded:
-        encoding = self._tokenizer.encode(request.context + request.code.text)
-        offsets = encoding.offsets[: MAX_SOURCE_TOKENS - 1]
+        ids, offsets = self._read(request)
         shift = len(request.context)
         starts, ends = ([offset[side] - shift for offset in offsets] for side in (0, 1))
 
@@ -74,8 +74,11 @@ class Vocabulary:
             np.array([overlapping(a) + overlapping(b) for a, b in view], dtype=np.int16)
             for view in request.code.views
         )
-        source = [self.root, *encoding.ids[: len(offsets)]]
-        return Encoded(source, edges, [self.cue(field) for field in request.fields])
+        return Encoded([self.root, *ids], edges, [self.cue(field) for field in request.fields])
+
+    def spans(self, request: Request) -> list[Span]:
+        """Return the characters of the context and code that each token after the root spells."""
+        return [Span(*offset) for offset in self._read(request)[1]]
 
     def cue(self, field: Field) -> list[int]:
         return self._ids(_CUES[field.part].format(field.name[:_MAX_CUE_NAME]))
@@ -85,6 +88,10 @@ class Vocabulary:
 
     def text(self, tokens: list[int]) -> str:
         return str(self._tokenizer.decode(tokens))
+
+    def _read(self, request: Request) -> tuple[list[int], list[tuple[int, int]]]:
+        encoding = self._tokenizer.encode(request.context + request.code.text)
+        return encoding.ids[: MAX_SOURCE_TOKENS - 1], encoding.offsets[: MAX_SOURCE_TOKENS - 1]
 
     def _ids(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text).ids)
