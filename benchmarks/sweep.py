@@ -1,6 +1,6 @@
 """Annotates published files in every language, and asks each language's own parser for damage.
 
-The docs are stripped first. A stand-in takes the model's place, for speed, and gives hostile replies.
+The docs are stripped first. For speed, a stand-in with hostile replies takes the model's place.
 Usage: python -m benchmarks.sweep [--files N] [LANGUAGE ...]
 """
 

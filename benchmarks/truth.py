@@ -108,9 +108,7 @@ def table_row(label: str, items: list[Item], verdicts: dict[str, str]) -> str:
 
 
 def report(items: list[Item], verdicts: dict[str, str], thresholds: list[float]) -> None:
-    print(
-        "| | Functions | Written | False | Thin | Good | With fields | Any field false | Thin fields |"
-    )
+    print("| | Functions | Written | False | Thin | Good | With fields | Any false | Thin fields |")
     print("|---" * 9 + "|")
     groups = defaultdict(list, {"All": items})
     for item in items:

@@ -10,7 +10,7 @@ from tests.languages.judging import assert_only_docs_were_added
 from tests.support import HOSTILE, StandIn, annotate, git
 
 PROGRAMS = 30
-# For each suffix: a file's opening, its closing, and pieces for between them. `NAME` is made unique.
+# For each suffix: a file's opening, its closing, and pieces for between. `NAME` is made unique.
 # Every definition in a piece is one that must end up with a doc.
 PARTS = {
     ".py": (

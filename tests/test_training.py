@@ -130,3 +130,34 @@ def test_no_label_comes_from_a_test_package():
     allowed = {(p.name, p.version) for p in pinned_packages() if p.split != "test"}
     assert {key[:2] for key in model_labels()} <= allowed
     assert len(model_labels()) > 6000
+
+
+def test_a_repository_teaches_its_own_voice_and_leaves_no_trace(tmp_path):
+    things = [
+        "apple",
+        "barrel",
+        "candle",
+        "drum",
+        "easel",
+        "flute",
+        "globe",
+        "harp",
+        "igloo",
+        "jug",
+    ]
+    for thing in things:
+        (tmp_path / f"{thing}.py").write_text(
+            f'def get_{thing}(shelf):\n """Hand over that {thing} from this shelf."""\n return shelf.{thing}\n'
+        )
+
+    run = sitdoc(
+        "train", ".", "--model", "base", "--steps", "6", "--learning-rate", "2e-3", cwd=tmp_path
+    )
+
+    before, after = (float(line.split()[-1]) for line in run.stdout.splitlines())
+    assert after < before
+    for file in (tmp_path / "sitdoc-model").iterdir():
+        assert not re.search(rb"shelf|" + re.escape(bytes(tmp_path)), file.read_bytes())
+    (tmp_path / "new.py").write_text("def get_kite(shelf):\n return shelf.kite\n")
+    written = sitdoc("annotate", "--model", "sitdoc-model", "--min-confidence", "0", cwd=tmp_path)
+    assert b"kite" in written.stdout.partition(b'+ """')[2]

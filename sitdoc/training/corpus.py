@@ -72,7 +72,7 @@ def package_files(package: Package, downloads: Path) -> list[Path]:
         for file in discover([folder], [Patterns.of(folder.resolve(), _NOT_SOURCE)]).files
         if language_of(file).name == package.language
     ]
-    return sorted(files, key=lambda file: _shuffled(file.relative_to(root).as_posix()))
+    return sorted(files, key=lambda file: shuffled(file.relative_to(root).as_posix()))
 
 
 def _package_rows(
@@ -94,7 +94,7 @@ def _package_rows(
             has_room = quota > 0 and taken < _ROWS_PER_FILE
             is_wanted = has_room and (definition.doc or undocumented < _UNDOCUMENTED_PER_FILE)
             if is_wanted or key in labelled:
-                row = _row(key, parsed, definition)
+                row = row_of(key, parsed, definition)
                 if row.targets or undocumented < _UNDOCUMENTED_PER_FILE or key in labelled:
                     undocumented += not row.targets
                     taken += 1
@@ -112,15 +112,16 @@ def candidates(parsed: ParsedFile) -> list[tuple[str, Definition]]:
         is_ordinary = definition.skip in (None, Skip.OVERRIDE if definition.doc else None)
         if is_ordinary and (parsed.language.name, definition.name) not in _HELD_OUT:
             named.append((name if seen[name] == 1 else f"{name}#{seen[name]}", definition))
-    return sorted(named, key=lambda pair: _shuffled(pair[0]))
+    return sorted(named, key=lambda pair: shuffled(pair[0]))
 
 
-def _row(key: Key, parsed: ParsedFile, definition: Definition) -> Row:
+def row_of(key: Key, parsed: ParsedFile, definition: Definition) -> Row:
     fields = (Field(Part.PLAIN), *(fields_of(definition) if parsed.language.has_fields else ()))
     request = request_for(parsed, definition, Path(key.path), fields)
     language = parsed.language.name
     return Row(key, language, request, author_targets(definition, language, request))
 
 
-def _shuffled(text: str) -> bytes:
-    return hashlib.sha256(text.encode()).digest()
+def shuffled(text: str) -> bytes:
+    """Return a sort key that mixes texts in the same way on every machine."""
+    return hashlib.sha256(text.encode(errors="replace")).digest()
