@@ -1,0 +1,1 @@
+"""A definition as the model sees it, drawn as lines of text or as a picture."""
