@@ -1,8 +1,9 @@
 """Finds the source files that are the project's own."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
@@ -48,14 +49,20 @@ class Discovery:
     unreadable: dict[Path, str] = field(default_factory=dict)
 
 
+# Gives the patterns that hold for the entries of a folder.
+Excludes = Callable[[Path], Iterable[Patterns]]
+
+
 def discover(
-    paths: Iterable[Path], excludes: Iterable[Patterns] = (), among: Iterable[Path] | None = None
+    paths: Iterable[Path],
+    excludes: Excludes = lambda folder: (),
+    among: Iterable[Path] | None = None,
 ) -> Discovery:
     """Return the files as real, absolute paths, each once. Excludes hold for named paths too.
 
     With `among`, only those files are looked for, and only their folders are entered.
     """
-    walk = _Walk(tuple(excludes), among)
+    walk = _Walk(excludes, among)
     for path in paths:
         if not path.exists():
             raise SitdocError(f"{path}: no such file or folder")
@@ -64,9 +71,16 @@ def discover(
     return walk.found
 
 
+def why_passed_over(file: Path, excludes: Excludes) -> str | None:
+    """Return why a file, which need not exist, would be left out if it were named."""
+    walk = _Walk(excludes, None)
+    walk.named(file)
+    return next(iter(walk.found.passed_over.values()), None)
+
+
 class _Walk:
-    def __init__(self, excludes: tuple[Patterns, ...], among: Iterable[Path] | None) -> None:
-        self.excludes = excludes
+    def __init__(self, excludes: Excludes, among: Iterable[Path] | None) -> None:
+        self.excludes = cache(excludes)
         self._route = None if among is None else {p for f in among for p in (f, *f.parents)}
         self.found = Discovery()
         self._ignores: dict[Path, tuple[Patterns, ...]] = {}
@@ -87,7 +101,7 @@ class _Walk:
                 self._add(file, top)
         elif is_ignored:
             self.found.passed_over[path] = "git ignores it"
-        elif path.suffix not in SUFFIXES or not path.is_file():
+        elif path.suffix not in SUFFIXES or (path.exists() and not path.is_file()):
             self.found.passed_over[path] = "it is not in a language that sitdoc reads"
         else:
             self._add(path, top)
@@ -119,7 +133,7 @@ class _Walk:
         return self._route is None or path in self._route
 
     def _is_excluded(self, path: Path, is_folder: bool, top: Path) -> bool:
-        if any(patterns.verdict(path, is_folder) for patterns in self.excludes):
+        if any(patterns.verdict(path, is_folder) for patterns in self.excludes(path.parent)):
             return True
         if not is_folder:
             return False

@@ -8,6 +8,7 @@ from pathlib import Path
 from sitdoc.docstrings.drift import Comparison, Drift
 from sitdoc.docstrings.entries import Entry
 from sitdoc.errors import FileError
+from sitdoc.results import Outcome
 from sitdoc.summarize.request import Part
 from sitdoc.syntax.definition import Definition
 from sitdoc.syntax.source import Source
@@ -49,6 +50,7 @@ class FileReport:
     findings: tuple[Finding, ...] = ()
     error: FileError | None = None
     unparsed_lines: tuple[int, ...] = ()
+    skipped: tuple[Outcome, ...] = ()
 
 
 def report(comparison: Comparison, is_wanted: Callable[[Definition], bool]) -> FileReport:

@@ -39,10 +39,9 @@ class Repository:
             f"{path} is not in a git repository; run `git init`, or leave out --since and --staged"
         )
 
-    def staged(self) -> list[Difference]:
+    def staged(self) -> list[list[Difference]]:
         """Compare the index with each parent of the coming commit."""
-        parents = self._parents or [self._empty_tree]
-        return [each for parent in parents for each in self._compare(parent, "--cached")]
+        return [self._compare(parent, "--cached") for parent in self._parents or [self._empty_tree]]
 
     def since(self, ref: str) -> list[Difference]:
         """Compare the working tree, untracked files included, with its merge base with `ref`."""
@@ -60,6 +59,9 @@ class Repository:
             return self._git.get_object_data(blob)[3]
         except ValueError as error:
             raise SitdocError(f"git cannot read the object {blob}; run `git fetch`") from error
+
+    def committed(self, path: Path) -> bytes:
+        return self._run("cat-file", "blob", f"HEAD:{path.relative_to(self.root).as_posix()}")
 
     def _compare(self, tree: str, *options: str) -> list[Difference]:
         listing = self._run("diff-index", "-z", "--raw", "--no-renames", *options, tree, "--")
@@ -131,9 +133,6 @@ class Repository:
         except ImportError as error:  # GitPython's way to say that git is not installed
             raise SitdocError("git is needed for this; install it, or put it on PATH") from error
         return git.Git(self.root)
-
-    def committed(self, path: Path) -> bytes:
-        return self._run("cat-file", "blob", f"HEAD:{path.relative_to(self.root).as_posix()}")
 
 
 def committed(path: Path) -> bytes | None:

@@ -1,13 +1,14 @@
-"""Which definitions a run covers: all of them, or those that changed."""
+"""Which definitions a run covers: all of them, those that changed, or those that are named."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from sitdoc.config import Settings
-from sitdoc.errors import FileError
+from sitdoc.errors import FileError, suggestion
 from sitdoc.git import Difference, Repository
 from sitdoc.languages import SUFFIXES, language_of
 from sitdoc.syntax.definition import Definition
@@ -34,6 +35,44 @@ class Selection:
 EVERYTHING = Selection()
 
 
+class Named(Selection):
+    """Definitions given by name or line, public or not, and all that `whole` paths hold."""
+
+    def __init__(self, targets: Iterable[tuple[Path, str]], whole: Iterable[Path]) -> None:
+        self._whole = [path.resolve() for path in whole]
+        self._targets: dict[Path, list[str]] = defaultdict(list)
+        for path, target in targets:
+            self._targets[path.resolve()].append(target)
+
+    def within(self, parsed: ParsedFile, settings: Settings) -> Filter:
+        path = parsed.source.path
+        named = {each for target in self._targets[path] for each in find(parsed, target)}
+        is_whole = any(map(path.is_relative_to, self._whole))
+        return lambda each: each in named or (is_whole and settings.covers(each))
+
+
+def find(parsed: ParsedFile, target: str) -> list[Definition]:
+    """Return the innermost definition at a line, or those of a name, which may lack its scope."""
+    if target.isdecimal():
+        around = [each for each in parsed.definitions if int(target) in _lines(parsed, each)]
+        if not around:
+            raise FileError(f"has no function or type at line {target}")
+        return around[-1:]
+    names = list(dict.fromkeys(each.qualified_name for each in parsed.definitions))
+    matches = [target] if target in names else [n for n in names if n.endswith(f".{target}")]
+    if len(matches) > 1:
+        raise FileError(f"has several `{target}`; name one of {', '.join(matches)}")
+    if not matches:
+        raise FileError(f"defines no `{target}`{suggestion(target, names, likeness=0.4)}")
+    return [each for each in parsed.definitions if each.qualified_name == matches[0]]
+
+
+def _lines(parsed: ParsedFile, definition: Definition) -> range:
+    start, end = definition.span
+    start = min(start, definition.doc.span.start) if definition.doc else start
+    return range(parsed.source.line_number(start), parsed.source.line_number(end - 1) + 1)
+
+
 class Changed(Selection):
     """Definitions that changed since the merge base with a ref or, with none, in the index."""
 
@@ -57,10 +96,12 @@ class _History:
 
     def __init__(self, repository: Repository, since: str | None) -> None:
         self._repository = repository
-        differences = repository.staged() if since is None else repository.since(since)
-        self._differences = [each for each in differences if each.path.suffix in SUFFIXES]
+        sides = repository.staged() if since is None else [repository.since(since)]
+        self._differences = [d for side in sides for d in side if d.path.suffix in SUFFIXES]
         self._staged = {each.path: each.new for each in self._differences if since is None}
-        self.paths = {each.path for each in self._differences if not self._is_touched_only(each)}
+        # In a merge, a file that equals either parent's is not this commit's work.
+        in_all = set.intersection(*({each.path for each in side} for side in sides))
+        self.paths = {d.path for d in self._differences if not self._is_touched_only(d)} & in_all
 
     def changes_in(self, parsed: ParsedFile) -> Filter:
         path = parsed.source.path

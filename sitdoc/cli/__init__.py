@@ -2,10 +2,11 @@
 
 import signal
 import sys
+from typing import Annotated
 
 import typer
 
-from sitdoc.cli import annotate, check, console, evaluate, fetch, train
+from sitdoc.cli import annotate, check, console, evaluate, explain, fetch, train
 from sitdoc.errors import SitdocError
 
 app = typer.Typer(
@@ -15,10 +16,29 @@ app = typer.Typer(
 )
 app.command()(annotate.annotate)
 app.command()(check.check)
+app.command()(explain.explain)
 app.command()(fetch.fetch)
 app.command("eval")(evaluate.evaluate)
 app.command()(train.corpus)
 app.command()(train.train)
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"sitdoc {version('sitdoc')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -1,17 +1,21 @@
 """`sitdoc annotate`"""
 
 import os
-from collections import Counter
+import sys
+from contextlib import ExitStack
 from enum import StrEnum, auto
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from sitdoc.cli import console, options
+from sitdoc.cli import console, hook, options, stdin
+from sitdoc.cli.report import Tally, claim
+from sitdoc.errors import SitdocError
 from sitdoc.folders import repository_root
-from sitdoc.results import Change, FileResult, Status
-from sitdoc.syntax.definition import Skip
+from sitdoc.results import Change, Status
+from sitdoc.review import Reviewer
+from sitdoc.selection import Named
 
 
 class PythonStyle(StrEnum):
@@ -21,81 +25,120 @@ class PythonStyle(StrEnum):
 
 
 def annotate(
-    paths: options.Paths = None,
+    paths: options.Targets = None,
     inplace: Annotated[bool, typer.Option("--inplace", help="Write the files.")] = False,
+    review: Annotated[
+        bool, typer.Option("--review", help="Ask about each doc, and write those accepted.")
+    ] = False,
     style: Annotated[
         PythonStyle | None,
         typer.Option(help="Python's convention.", show_default="the project's own, else google"),
     ] = None,
     summary_only: Annotated[
-        bool, typer.Option("--summary-only", help="Write no parameters, returns or raises.")
-    ] = False,
+        bool | None,
+        typer.Option("--summary-only/--fields", help="Write no parameters, returns or raises."),
+    ] = None,
     sync: Annotated[
-        bool, typer.Option("--sync", help="Also repair docs that disagree with their signature.")
-    ] = False,
+        bool | None,
+        typer.Option("--sync/--no-sync", help="Also repair docs that disagree with the code."),
+    ] = None,
     since: options.Since = None,
     staged: options.Staged = False,
-    all: options.All = False,
+    all: options.All = None,
     exclude: options.Exclude = None,
+    stdin_filename: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="With `-` as the path: the file that stdin stands for."),
+    ] = None,
+    report: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Save each outcome as JSON, least confident first."),
+    ] = None,
     model: options.ModelName = None,
     device: options.Device = None,
     no_cache: options.NoCache = False,
     min_confidence: options.MinConfidence = None,
+    is_hook: options.Hook = False,
     verbose: options.Verbose = False,
+    quiet: options.Quiet = False,
 ) -> None:
     """Write the docs that are missing, as a diff or into the files."""
     from sitdoc import pipeline
 
-    settings = options.settings_for(
-        paths,
-        style=style,
-        summary_only=summary_only,
-        sync=sync,
-        all=all,
-        exclude=exclude,
-        model=model,
-        min_confidence=min_confidence,
-    )
-    selection = options.selection_for(paths, since, staged)
-    found = options.files_for(paths, settings, selection)
-    writer = options.model_for(settings.model, device, cached=not no_cache)
+    with ExitStack() as stack:
+        buffer = None
+        if stdin_filename or stdin.PATH in (paths or ()):
+            buffer = stack.enter_context(stdin.buffer()) if paths == [stdin.PATH] else None
+            if not buffer or not stdin_filename:
+                raise SitdocError("to read stdin, give `-` as the only path, and --stdin-filename")
+            if inplace or review or staged or since is not None:
+                raise SitdocError("`-` goes with none of --inplace, --review, --since and --staged")
+            paths = [stdin_filename]
+        reviewer = _reviewer() if review else None
+        paths, selection = options.scope_of(paths, since, staged, is_hook)
+        settings = options.settings_for(
+            None if is_hook else paths,
+            style=style,
+            summary_only=summary_only,
+            sync=sync,
+            all=all,
+            exclude=exclude,
+            model=model,
+            min_confidence=min_confidence,
+        )
+        if buffer:
+            found = stdin.discover(paths[0], settings)
+        else:
+            found = options.files_for(paths, settings, selection, is_hook)
+        if is_hook:
+            stack.enter_context(hook.offline(settings))
+        seconds = settings.hook_seconds if is_hook else None
+        writer = options.model_for(settings.model, device, cached=not no_cache, seconds=seconds)
 
-    totals: Counter[Status] = Counter()
-    failures = len(found.unreadable)
-    with console.progress("Writing docs") as on_progress:
-        for result in pipeline.annotate(
-            found.files,
-            settings,
-            writer,
-            selection=selection,
-            inplace=inplace,
-            on_progress=on_progress,
+        told = _told(verbose or isinstance(selection, Named), is_hook)
+        tally = Tally(told, failures=len(found.unreadable))
+        if report:
+            claim(report)
+            stack.callback(tally.save, report)
+        is_diff = not (inplace or review or buffer)
+        with (
+            console.closing(lambda: _closing(tally, is_diff, is_hook) if found.files else ""),
+            console.progress("Writing docs", shown=not review) as on_progress,
         ):
-            _report(result, verbose)
-            if result.change and not inplace:
-                _show(result.change)
-            totals.update(outcome.status for outcome in result.outcomes)
-            failures += bool(result.error)
+            for result in pipeline.annotate(
+                found.files,
+                settings,
+                writer,
+                selection=selection,
+                inplace=inplace or review,
+                reviewer=reviewer,
+                read=buffer.read if buffer else Path.read_bytes,
+                on_progress=on_progress,
+            ):
+                tally.add(result)
+                if result.change and buffer:
+                    buffer.source = result.change.new
+                elif result.change and is_diff:
+                    _show(result.change)
 
-    if found.files:
-        console.say(_closing_count(totals, failures, inplace))
-    has_diff = totals[Status.WRITTEN] and not inplace
-    raise typer.Exit(console.ERROR if failures else console.FINDINGS if has_diff else 0)
+    for step in tally.next_steps() if is_hook else ():
+        console.say(step)
+    has_diff = is_diff and tally.totals[Status.WRITTEN]
+    raise typer.Exit(console.ERROR if tally.failures else console.FINDINGS if has_diff else 0)
 
 
-def _report(result: FileResult, verbose: bool) -> None:
-    console.report_faults(
-        result.path, result.error, result.unparsed_lines[: None if verbose else 1]
-    )
-    for outcome in result.outcomes:
-        for text in outcome.dropped:
-            place = console.place(result.path, outcome.line)
-            console.say(f"{place}: dropped from {outcome.name}: {text}")
-        if outcome.reason and (
-            verbose or outcome.status is Status.WITHHELD or outcome.reason == Skip.UNPARSED
-        ):
-            place = console.place(result.path, outcome.line)
-            console.say(f"{place}: {outcome.status} {outcome.name}: {outcome.reason}")
+def _reviewer() -> Reviewer:
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        raise SitdocError("--review needs a terminal; without one, use --inplace and --report")
+    from sitdoc.cli.review import ask
+
+    return ask
+
+
+def _told(verbose: bool, is_hook: bool) -> set[Status]:
+    """Return the outcomes that are named one by one."""
+    told = {Status.WITHHELD, Status.WRITTEN, Status.LEFT} if is_hook else {Status.WITHHELD}
+    return told | {Status.SKIPPED, Status.LEFT} if verbose else told
 
 
 def _show(change: Change) -> None:
@@ -108,10 +151,9 @@ def _show(change: Change) -> None:
     console.show_patch(patch(name, change.source, change.edits, change.new))
 
 
-def _closing_count(totals: Counter[Status], failures: int, inplace: bool) -> str:
-    count = ", ".join(f"{totals[status]} {status}" for status in Status)
-    if failures:
-        count += f"; {console.counted(failures, 'file')} left alone after an error"
-    if totals[Status.WRITTEN] and not inplace:
-        return f"{count}. No file was changed: --inplace writes this diff."
-    return f"{count}."
+def _closing(tally: Tally, is_diff: bool, is_hook: bool) -> str:
+    if is_hook and not tally.failures and tally.totals.total() == tally.totals[Status.SKIPPED]:
+        return ""
+    if is_diff and tally.totals[Status.WRITTEN]:
+        return f"{tally.closing_count()} No file was changed: --inplace writes this diff."
+    return tally.closing_count()

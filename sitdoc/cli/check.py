@@ -4,6 +4,7 @@ import json
 import math
 import os
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from pathlib import Path
 from typing import Annotated
@@ -26,7 +27,7 @@ class Format(StrEnum):
 
 
 def check(
-    paths: options.Paths = None,
+    paths: options.Targets = None,
     format: Annotated[Format, typer.Option(help="How to print the findings.")] = Format.TEXT,
     fail_under: Annotated[
         float | None,
@@ -39,41 +40,74 @@ def check(
     ] = None,
     since: options.Since = None,
     staged: options.Staged = False,
-    all: options.All = False,
+    all: options.All = None,
     exclude: options.Exclude = None,
+    is_hook: options.Hook = False,
+    verbose: options.Verbose = False,
+    quiet: options.Quiet = False,
 ) -> None:
     """Report docs that are missing or out of date. Needs no model."""
     from sitdoc import pipeline
 
     if fail_under is not None and math.isnan(fail_under):
         raise typer.BadParameter("nan is not a percentage", param_hint="--fail-under")
+    paths, selection = options.scope_of(paths, since, staged, is_hook)
     settings = options.settings_for(paths, all=all, exclude=exclude)
-    selection = options.selection_for(paths, since, staged)
-    found = options.files_for(paths, settings, selection)
-    reports = list(pipeline.check(found.files, settings, selection))
-    for report in reports:
-        console.report_faults(report.path, report.error, report.unparsed_lines[:1])
+    found = options.files_for(paths, settings, selection, is_hook)
+    verdict = _Verdict(fail_under, len(found.unreadable))
+    with console.closing(lambda: verdict.closing_count() if found.files else ""):
+        for report in pipeline.check(found.files, settings, selection):
+            verdict.reports.append(report)
+            unparsed_lines = report.unparsed_lines[: None if verbose else 1]
+            console.report_faults(report.path, report.error, unparsed_lines)
+            for outcome in report.skipped if verbose else ():
+                console.report_outcome(report.path, outcome)
+        _print(verdict, format)
+    has_findings = verdict.stale or not verdict.is_covered
+    raise typer.Exit(console.ERROR if verdict.failures else console.FINDINGS if has_findings else 0)
 
-    coverage = sum((report.coverage for report in reports), Coverage())
-    stale = sum(f.rule is not Rule.MISSING_DOC for report in reports for f in report.findings)
-    is_covered = coverage.percent >= (100 if fail_under is None else fail_under)
-    if format is Format.JSON:
-        print(json.dumps(_as_json(reports, coverage), indent=2))
-    else:
-        lines = _as_text(reports) if format is Format.TEXT else _as_github(reports, is_covered)
-        for line in lines:
-            print(console.printable(line))
 
-    failures = len(found.unreadable) + sum(bool(report.error) for report in reports)
-    if reports:
-        shortfall = "" if is_covered or fail_under is None else f", under {fail_under:g}%"
+@dataclass
+class _Verdict:
+    fail_under: float | None
+    unreadable: int
+    reports: list[FileReport] = field(default_factory=list)
+
+    @property
+    def coverage(self) -> Coverage:
+        return sum((report.coverage for report in self.reports), Coverage())
+
+    @property
+    def is_covered(self) -> bool:
+        return self.coverage.percent >= (100 if self.fail_under is None else self.fail_under)
+
+    @property
+    def stale(self) -> int:
+        return sum(f.rule is not Rule.MISSING_DOC for r in self.reports for f in r.findings)
+
+    @property
+    def failures(self) -> int:
+        return self.unreadable + sum(bool(report.error) for report in self.reports)
+
+    def closing_count(self) -> str:
+        coverage, failures = self.coverage, self.failures
+        is_short = self.fail_under is not None and not self.is_covered
+        shortfall = f", under {self.fail_under:g}%" if is_short else ""
         unread = f"; {console.counted(failures, 'file')} not checked" if failures else ""
-        console.say(
-            f"{coverage.total - coverage.documented} missing, {stale} out of date{unread}. "
+        return (
+            f"{coverage.total - coverage.documented} missing, {self.stale} out of date{unread}. "
             f"Coverage is {_percent(coverage):.1f}%{shortfall}."
         )
-    has_findings = stale or not is_covered
-    raise typer.Exit(console.ERROR if failures else console.FINDINGS if has_findings else 0)
+
+
+def _print(verdict: _Verdict, format: Format) -> None:
+    reports = verdict.reports
+    if format is Format.JSON:
+        print(json.dumps(_as_json(reports, verdict.coverage), indent=2))
+        return
+    lines = _as_text(reports) if format is Format.TEXT else _as_github(reports, verdict.is_covered)
+    for line in lines:
+        print(console.printable(line))
 
 
 def _percent(coverage: Coverage) -> float:
@@ -118,14 +152,14 @@ def _as_github(reports: list[FileReport], is_covered: bool) -> Iterator[str]:
         root = repository_root(report.path.parent) or Path.cwd()
         file = Path(os.path.relpath(report.path, root)).as_posix()
         if error := report.error:
-            yield _command("error", str(error), file=file, line=error.line or 1, title="sitdoc")
+            yield workflow_command("error", str(error), file=file, line=error.line or 1, title="sitdoc")
         for finding in report.findings:
             level = "warning" if is_covered and finding.rule is Rule.MISSING_DOC else "error"
             message, title = f"{finding.name}: {finding.message}", f"sitdoc {finding.rule}"
-            yield _command(level, message, file=file, line=finding.line, title=title)
+            yield workflow_command(level, message, file=file, line=finding.line, title=title)
 
 
-def _command(level: str, message: str, **properties: str | int) -> str:
+def workflow_command(level: str, message: str, **properties: str | int) -> str:
     listed = ",".join(
         f"{key}={str(value).translate(str.maketrans(_PROPERTY_ESCAPES))}"
         for key, value in properties.items()

@@ -6,16 +6,28 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TextIO
 
 import typer
 
 from sitdoc.errors import FileError
+from sitdoc.results import Outcome
 
 FINDINGS = 1
 ERROR = 2
+# As a shell reports SIGINT and SIGPIPE.
+INTERRUPTED = 130
+PIPE_CLOSED = 141
 
 # A file's name or content must not be able to steer the terminal.
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff]")
+
+_is_quiet = False
+
+
+def set_quiet(is_quiet: bool) -> None:
+    global _is_quiet
+    _is_quiet = is_quiet
 
 
 def printable(text: str) -> str:
@@ -23,11 +35,41 @@ def printable(text: str) -> str:
 
 
 def say(message: str) -> None:
-    print(printable(message), file=sys.stderr)
+    if not _is_quiet:
+        _tell(message)
 
 
 def error(message: str) -> None:
-    say(f"error: {message}")
+    _tell(f"error: {message}")
+
+
+def _tell(message: str) -> None:
+    try:
+        print(printable(message), file=sys.stderr)
+    except BrokenPipeError:
+        _discard(sys.stderr)
+
+
+def _discard(stream: TextIO) -> None:
+    # Python would otherwise try again to flush it on exit, and complain.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+@contextmanager
+def closing(count: Callable[[], str]) -> Iterator[None]:
+    """End with a count of what was done, also after Ctrl-C or when the output's reader is gone."""
+    try:
+        yield
+        sys.stdout.flush()
+    except BrokenPipeError:
+        _discard(sys.stdout)
+        say(f"The output was closed. {count()}")
+        raise typer.Exit(PIPE_CLOSED) from None
+    except KeyboardInterrupt:
+        say(f"Interrupted. {count()}")
+        raise typer.Exit(INTERRUPTED) from None
+    if message := count():
+        say(message)
 
 
 def place(path: Path, line: int | None = None) -> str:
@@ -43,6 +85,11 @@ def report_faults(path: Path, fault: FileError | None, unparsed_lines: Iterable[
         error(f"{place(path, fault.line)}: {fault}")
     for line in unparsed_lines:
         say(f"{place(path, line)}: passed over code that the grammar cannot read")
+
+
+def report_outcome(path: Path, outcome: Outcome) -> None:
+    reason = f": {outcome.reason}" if outcome.reason else ""
+    say(f"{place(path, outcome.line)}: {outcome.status} {outcome.name}{reason}")
 
 
 def counted(number: int, noun: str) -> str:
@@ -62,9 +109,9 @@ def show_patch(patch: bytes) -> None:
 
 
 @contextmanager
-def progress(description: str) -> Iterator[Callable[[int, int], None]]:
+def progress(description: str, shown: bool = True) -> Iterator[Callable[[int, int], None]]:
     """Give a function that takes the work done and its total, and draws them on a terminal."""
-    if not sys.stderr.isatty():
+    if _is_quiet or not shown or not sys.stderr.isatty():
         yield lambda done, total: None
         return
 

@@ -116,7 +116,7 @@ def _own_rows(path: Path) -> tuple[list["Row"], list["Row"]]:
     from sitdoc.discover import discover
     from sitdoc.training.own_docs import own_rows
 
-    return own_rows(discover([path], options.settings_for([path]).exclude).files)
+    return own_rows(discover([path], options.settings_for([path]).excludes_in).files)
 
 
 def _corpus_rows(folder: Path) -> tuple[list["Row"], list["Row"]]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import resources
 from pathlib import Path
+from traceback import extract_tb
 from typing import TYPE_CHECKING, Any
 
 from sitdoc.errors import SitdocError
@@ -23,6 +24,9 @@ if TYPE_CHECKING:
     from jinja2.runtime import Context
 
 _MIN_WIDTH = 24
+_MAX_DOC_LENGTH = 100_000
+# Some compilers end a line, and with it a comment, at one of these.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\x85\u2028\u2029\ud800-\udfff]")
 # At the start of a line, punctuation or a number can be a tag, directive, prompt or list.
 _SPACE_BEFORE_MARKUP = re.compile(r" (?=[^\w\"'(]|\d+[.)]|Deprecated:)")
 # A tag's type or name has to be on the tag's own line.
@@ -62,7 +66,6 @@ def render(
     parsed: ParsedFile, definition: Definition, prose: Prose, style: Style, width: int
 ) -> list[str]:
     """Return a doc's lines, still without comment markers or quotes."""
-    from jinja2 import TemplateError
 
     def entries(part: Part) -> dict[str, str]:
         return {
@@ -91,8 +94,10 @@ def render(
                 raises=entries(Part.RAISES),
             )
         )
-    except TemplateError as error:
-        raise SitdocError(f"template {style.convention}.jinja: {error}") from error
+        _check_output(text)
+    # A project's template is a program, and can fail in any way.
+    except Exception as error:
+        raise SitdocError(f"template {style.convention}.jinja: {_cause(error)}") from error
     # Templates may leave a blank line for each section that is absent.
     return [line.rstrip() for line in re.sub(r"\n{3,}", "\n\n", text).strip().split("\n")]
 
@@ -127,6 +132,21 @@ def _writable(text: str, parsed: ParsedFile) -> str:
     return text if text.isascii() else "".join(map(ascii_form, text))
 
 
+def _check_output(text: str) -> None:
+    if not text.strip():
+        raise ValueError("it writes nothing")
+    if len(text) > _MAX_DOC_LENGTH:
+        raise ValueError(f"it writes more than {_MAX_DOC_LENGTH} characters")
+    if found := _CONTROL.search(text):
+        raise ValueError(f"it writes the control character {found[0]!r}")
+
+
+def _cause(error: Exception) -> str:
+    lines = [f.lineno for f in extract_tb(error.__traceback__) if f.filename.endswith(".jinja")]
+    message = str(error).partition("\n")[0] or type(error).__name__
+    return f"line {lines[-1]}: {message}" if lines else message
+
+
 def _wrap(context: "Context", text: str, indent: int = 0, hang: int = 0, reserve: int = 0) -> str:
     text = _SPACE_AFTER_TAG.sub(rf"\1{_UNBREAKABLE}", text)
     return "\n".join(wrapped(text, context["width"] - reserve, " " * indent, " " * (indent + hang)))
@@ -136,14 +156,24 @@ def _first_fitting(context: "Context", choices: list[Any]) -> Any:
     return next((text for text in choices if len(text) <= context["width"]), choices[-1])
 
 
+def _template(name: str, folders: list[Path]) -> tuple[str, str, None]:
+    """Find a template's text. A cloned project must not read other files into its docs."""
+    for folder in folders:
+        if (file := (folder / name).resolve()).is_file():
+            if file.suffix != ".jinja" or not file.is_relative_to(folder.resolve()):
+                raise ValueError(f"{name} is not a .jinja file inside {folder}")
+            return file.read_text("utf-8-sig"), str(file), None
+    raise ValueError(f"there is no template {name}")
+
+
 @cache
 def _environment(own_templates: Path | None) -> "Environment":
-    from jinja2 import FileSystemLoader, StrictUndefined, pass_context
-    from jinja2.sandbox import SandboxedEnvironment
+    from jinja2 import FunctionLoader, StrictUndefined, pass_context
+    from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-    folders = [str(f) for f in (own_templates, resources.files("sitdoc.templates")) if f]
-    environment = SandboxedEnvironment(
-        loader=FileSystemLoader(folders),
+    folders = [Path(str(f)) for f in (own_templates, resources.files("sitdoc.templates")) if f]
+    environment = ImmutableSandboxedEnvironment(
+        loader=FunctionLoader(lambda name: _template(name, folders)),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

@@ -195,6 +195,8 @@ GO = Language(
     line_length=80,
     escape=_escape,
     delimit=lambda lines, width: line_comments("//", lines),
+    # Spelt as a directive, so that `go doc` does not show it.
+    skip_comment="//sitdoc:skip",
     margin=len("// "),
     has_fields=False,
     surroundings=("%s\n",),

@@ -151,9 +151,13 @@ def _erased(type_name: str) -> str:
 
 
 def _escape(prose: str) -> str:
-    # javac reads a backslash and `u` as a character's code, even inside a comment.
     inert = html.escape(prose, quote=False).replace("@", "&#64;").replace("*/", "*&#47;")
-    return inert.replace("\\u", "&#92;u")
+    return _without_codes(inert)
+
+
+def _without_codes(text: str) -> str:
+    # javac reads a backslash and `u` as a character's code, even inside a comment.
+    return text.replace("\\u", "&#92;u")
 
 
 JAVA = Language(
@@ -165,7 +169,7 @@ JAVA = Language(
     voice=Voice.THIRD_PERSON,
     line_length=100,
     escape=_escape,
-    delimit=block_comment,
+    delimit=lambda lines, width: block_comment(list(map(_without_codes, lines)), width),
     margin=len(" * "),
     surroundings=("class Example {\n%s\n}\n",),
 )

@@ -1,27 +1,21 @@
 """`annotate`: from paths to definitions, drafts, docs and edits."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from sitdoc.config import Settings
-from sitdoc.docstrings.drift import Drift
-from sitdoc.docstrings.render import Style, doc_edits, summary_room
 from sitdoc.docstrings.replace import replace_file
 from sitdoc.docstrings.splice import verified
-from sitdoc.docstrings.sync import obstacle_to, repair
-from sitdoc.errors import FileError
-from sitdoc.folders import project_root
-from sitdoc.house_style import style_for
-from sitdoc.pipeline.reading import compared, parse
-from sitdoc.results import Change, FileResult, Outcome, Status
+from sitdoc.errors import FileError, Stopped
+from sitdoc.pipeline.planning import Job, plan
+from sitdoc.pipeline.proposing import Answer, propose
+from sitdoc.pipeline.reading import parse
+from sitdoc.results import Change, FileResult, Outcome, Proposal, Status
+from sitdoc.review import Offer, Reviewer
 from sitdoc.selection import EVERYTHING, Selection
-from sitdoc.summarize.doubt import Doubt, Judged
-from sitdoc.summarize.request import Draft, Field, Model, Part, Request, fields_of, request_for
-from sitdoc.syntax.definition import Definition, Slot
-from sitdoc.syntax.extract import ParsedFile
-from sitdoc.syntax.source import Edit
+from sitdoc.summarize.request import Model
+from sitdoc.syntax.definition import Definition
 
 # Files are drafted together until they hold this many definitions, so that batches fill up.
 _GROUP_SIZE = 128
@@ -34,97 +28,114 @@ def annotate(
     *,
     selection: Selection = EVERYTHING,
     inplace: bool = False,
+    reviewer: Reviewer | None = None,
+    read: Callable[[Path], bytes] = Path.read_bytes,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Iterator[FileResult]:
-    """Yield each file's result as soon as it is known, having written it if `inplace`."""
+    """Yield each file's result as soon as it is known, having written it if `inplace`.
 
-    def plan(path: Path) -> _Job | FileResult:
-        job = _plan(path, settings, selection)
-        if isinstance(job, _Job) and not job.wanted:
-            return _finish(job, [], settings, model, inplace)
-        return job
-
-    # A first pass sizes the job. It keeps only paths, so that memory stays flat.
-    pending: dict[Path, int] = {}
-    for path in paths:
-        job = plan(path)
-        if isinstance(job, _Job):
-            pending[path] = len(job.wanted)
-        else:
-            yield job
-
-    if pending:
-        model.prepare()
-    done, total = 0, sum(pending.values())
-    for group in _groups(pending):
-        on_progress(done, total)
-        planned = [plan(path) for path in group]
-        yield from (result for result in planned if isinstance(result, FileResult))
-        jobs = [job for job in planned if isinstance(job, _Job)]
-        tasks = [(job, task) for job in jobs for task in _tasks(job, settings, model)]
-        answers: dict[Path, list[tuple[_Task, list[Draft]]]] = {job.result.path: [] for job in jobs}
-        for index, drafts in model.draft([task.request for _, task in tasks]):
-            job, task = tasks[index]
-            answered = answers[job.result.path]
-            answered.append((task, drafts))
-            on_progress(done := done + 1, total)
-            if len(answered) == len(job.wanted):
-                yield _finish(job, answered, settings, model, inplace)
+    If the model or the reviewer stops, what is finished is kept and the rest is reported as left.
+    """
+    return _Run(settings, model, selection, inplace, reviewer, read, on_progress).over(paths)
 
 
-@dataclass(frozen=True)
-class _Job:
-    """A file with definitions to document, and its result so far."""
+@dataclass
+class _Run:
+    settings: Settings
+    model: Model
+    selection: Selection
+    inplace: bool
+    reviewer: Reviewer | None
+    read: Callable[[Path], bytes]
+    on_progress: Callable[[int, int], None]
+    stop: Stopped | None = None
+    has_quit: bool = False
+    done: int = 0
+    total: int = 0
 
-    parsed: ParsedFile
-    # What the model is to write: a new doc for its slot, or the parameters that a doc lacks.
-    wanted: list[tuple[Definition, Slot | Drift]]
-    result: FileResult
-    # Docs that can be brought into step without it.
-    drifts: list[Drift]
+    def over(self, paths: Iterable[Path]) -> Iterator[FileResult]:
+        # A first pass sizes the job. It keeps only paths, so that memory stays flat.
+        pending: dict[Path, int] = {}
+        for path in paths:
+            job = self._plan(path)
+            if isinstance(job, Job) and job.wanted:
+                pending[path] = len(job.wanted)
+            else:
+                yield self._finish(job, []) if isinstance(job, Job) else job
 
+        if pending and not self.stop:
+            self.model.prepare()
+        self.total = sum(pending.values())
+        for group in _groups(pending):
+            planned = [self._plan(path) for path in group]
+            yield from (result for result in planned if isinstance(result, FileResult))
+            for job, answers in self._drafted([job for job in planned if isinstance(job, Job)]):
+                yield self._finish(job, answers)
 
-@dataclass(frozen=True)
-class _Task:
-    definition: Definition
-    place: Slot | Drift
-    request: Request
+    def _plan(self, path: Path) -> Job | FileResult:
+        try:
+            return plan(parse(path, self.read), self.settings.at(path.parent), self.selection)
+        except FileError as error:
+            return FileResult(path, error=error)
 
+    def _drafted(self, jobs: list[Job]) -> Iterator[tuple[Job, list[Answer]]]:
+        """Yield each job once it has all its answers or, after a stop, with those that it has."""
+        answers: dict[int, list[Answer]] = {number: [] for number in range(len(jobs))}
+        if not self.stop:
+            self.on_progress(self.done, self.total)
+            tasks = [
+                (number, want, request)
+                for number, job in enumerate(jobs)
+                for want, request in zip(job.wanted, job.requests(self.model.voices), strict=True)
+            ]
+            try:
+                for index, drafts in self.model.draft([request for *_, request in tasks]):
+                    number, want, request = tasks[index]
+                    answers[number].append(Answer(want, request, drafts))
+                    self.done += 1
+                    self.on_progress(self.done, self.total)
+                    if len(answers[number]) == len(jobs[number].wanted):
+                        yield jobs[number], answers.pop(number)
+                    if self.stop:
+                        break
+            except Stopped as stop:
+                self.stop = stop
+        yield from ((jobs[number], answered) for number, answered in answers.items())
 
-class _Step(NamedTuple):
-    """What became of one definition's doc."""
+    def _finish(self, job: Job, answers: list[Answer]) -> FileResult:
+        parsed, source = job.parsed, job.parsed.source
+        proposals = []
+        if answers or job.drifts:
+            proposed = propose(job, answers, self.model, with_doubtful=bool(self.reviewer))
+            in_order = sorted(proposed, key=lambda proposal: proposal.definition.line)
+            proposals = [self._reviewed(job, proposal) for proposal in in_order]
+        answered = {answer.want.definition for answer in answers}
+        proposals += [self._left(each) for each, _ in job.wanted if each not in answered]
 
-    definition: Definition
-    outcomes: list[Outcome]
-    edits: list[Edit]
+        outcomes = [*job.skipped, *(outcome for each in proposals for outcome in each.outcomes)]
+        edits = [edit for proposal in proposals for edit in proposal.edits]
+        documented = [proposal.definition for proposal in proposals if proposal.is_written]
+        try:
+            change = Change(source, edits, verified(parsed, edits, documented)) if edits else None
+            if change and self.inplace:
+                replace_file(source.path, source.saved(), change.new)
+        except FileError as error:
+            return FileResult(source.path, tuple(job.skipped), None, error, parsed.unparsed_lines)
+        outcomes.sort(key=lambda outcome: outcome.line)
+        return FileResult(source.path, tuple(outcomes), change, None, parsed.unparsed_lines)
 
+    def _reviewed(self, job: Job, proposal: Proposal) -> Proposal:
+        if not self.reviewer or not (proposal.edits or proposal.doubtful):
+            return proposal
+        if not self.has_quit:
+            try:
+                return self.reviewer(Offer(job.parsed, proposal))
+            except Stopped as stop:
+                self.stop, self.has_quit = stop, True
+        return self._left(proposal.definition)
 
-def _plan(path: Path, settings: Settings, selection: Selection) -> _Job | FileResult:
-    try:
-        parsed = parse(path)
-        covers = selection.within(parsed, settings)
-    except FileError as error:
-        return FileResult(path, error=error)
-    wanted: list[tuple[Definition, Slot | Drift]] = []
-    comparison, skipped, drifts = compared(parsed), [], []
-    for drift in comparison.drifts(
-        lambda d: settings.sync and not settings.skip_for(d) and covers(d)
-    ):
-        if drift.missing and not obstacle_to(parsed, drift):
-            wanted.append((drift.function, drift))
-        else:
-            drifts.append(drift)
-    for definition in parsed.definitions:
-        if comparison.is_documented(definition) or not covers(definition):
-            continue
-        if skip := settings.skip_for(definition):
-            skipped.append(
-                Outcome(definition.qualified_name, definition.line, Status.SKIPPED, skip)
-            )
-        elif definition.slot:
-            wanted.append((definition, definition.slot))
-    result = FileResult(path, tuple(skipped), unparsed_lines=parsed.unparsed_lines)
-    return _Job(parsed, wanted, result, drifts) if wanted or drifts else result
+    def _left(self, definition: Definition) -> Proposal:
+        return Proposal(definition, [Outcome.of(definition, Status.LEFT, str(self.stop))])
 
 
 def _groups(sizes: dict[Path, int]) -> Iterator[list[Path]]:
@@ -138,78 +149,3 @@ def _groups(sizes: dict[Path, int]) -> Iterator[list[Path]]:
             group, size = [], 0
     if group:
         yield group
-
-
-def _tasks(job: _Job, settings: Settings, model: Model) -> Iterator[_Task]:
-    path = job.result.path.relative_to(project_root(job.result.path.parent))
-    wants_fields = job.parsed.language.has_fields and not settings.summary_only
-    for definition, place in job.wanted:
-        if isinstance(place, Drift):
-            fields = tuple(Field(Part.PARAMETER, parameter.name) for parameter in place.missing)
-        else:
-            fields = (*map(Field, model.voices), *(fields_of(definition) if wants_fields else ()))
-        yield _Task(definition, place, request_for(job.parsed, definition, path, fields))
-
-
-def _finish(
-    job: _Job,
-    answered: list[tuple[_Task, list[Draft]]],
-    settings: Settings,
-    model: Model,
-    inplace: bool,
-) -> FileResult:
-    parsed, path = job.parsed, job.result.path
-    style = style_for(path, parsed.language, settings)
-    steps = [_repair(parsed, drift, {}, style) for drift in job.drifts]
-    for task, drafts in answered:
-        given = settings.min_confidence
-        threshold = model.default_confidence if given is None else given
-        doubt = Doubt(task.request, task.definition, parsed.language.voice, threshold)
-        if isinstance(task.place, Drift):
-            pairs = zip(task.request.fields, drafts, strict=True)
-            judged = {field.name: doubt.judge(field, draft) for field, draft in pairs}
-            steps.append(_repair(parsed, task.place, judged, style))
-        else:
-            steps.append(_document(parsed, task.place, doubt, drafts, style))
-    outcomes = [*job.result.outcomes, *(outcome for step in steps for outcome in step.outcomes)]
-    edits = [edit for step in steps for edit in step.edits]
-    edited = [step.definition for step in steps if step.edits]
-
-    try:
-        change = Change(parsed.source, edits, verified(parsed, edits, edited)) if edits else None
-        if change and inplace:
-            replace_file(path, parsed.source.saved(), change.new)
-    except FileError as error:
-        return replace(job.result, error=error)
-    outcomes.sort(key=lambda outcome: outcome.line)
-    return replace(job.result, outcomes=tuple(outcomes), change=change)
-
-
-def _document(
-    parsed: ParsedFile, slot: Slot, doubt: Doubt, drafts: list[Draft], style: Style
-) -> _Step:
-    definition, room = doubt.definition, summary_room(parsed.language, style, slot)
-    summary, prose = replace(doubt, room=room).decide(drafts)
-    outcome = Outcome(
-        definition.qualified_name,
-        definition.line,
-        Status.WRITTEN if prose else Status.WITHHELD,
-        f"the draft {summary.doubt}" if summary.doubt else "",
-        summary.text,
-        summary.confidence,
-    )
-    edits = doc_edits(parsed, definition, slot, prose, style) if prose else []
-    return _Step(definition, [outcome], edits)
-
-
-def _repair(parsed: ParsedFile, drift: Drift, judged: dict[str, Judged], style: Style) -> _Step:
-    texts = {name: each.text for name, each in judged.items() if not each.doubt}
-    done, holder = repair(parsed, drift, texts, style), drift.holder
-    withheld = Outcome(holder.qualified_name, holder.line, Status.WITHHELD)
-    reasons = [f"the draft for `{name}` {j.doubt}" for name, j in judged.items() if j.doubt]
-    if done.obstacle:
-        reasons.append(f"its doc looks out of date, but is left alone because {done.obstacle}")
-    outcomes = [replace(withheld, reason="; ".join(reasons))] if reasons else []
-    if done.edits:
-        outcomes.append(replace(withheld, status=Status.WRITTEN, dropped=done.dropped))
-    return _Step(holder, outcomes, done.edits)

@@ -1,5 +1,6 @@
 """The first stages, which every command shares."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,9 +11,9 @@ from sitdoc.languages import language_of
 from sitdoc.syntax.extract import ParsedFile, extract
 
 
-def parse(path: Path) -> ParsedFile:
+def parse(path: Path, read: Callable[[Path], bytes] = Path.read_bytes) -> ParsedFile:
     try:
-        return extract(path, path.read_bytes(), language_of(path))
+        return extract(path, read(path), language_of(path))
     except OSError as error:
         raise FileError(f"cannot be read: {error.strerror}") from error
 

@@ -47,6 +47,8 @@ class Language:
     has_fields: bool = True
     # Files that make a lone function valid, with `%s` in its place; the first that parses is used.
     surroundings: tuple[str, ...] = ("%s",)
+    # What a user puts above a definition to refuse its doc.
+    skip_comment: str = "// sitdoc: skip"
 
     @cached_property
     def grammar(self) -> tree_sitter.Language:

@@ -69,10 +69,15 @@ def package_files(package: Package, downloads: Path) -> list[Path]:
     files = [
         file
         for folder in source_folders(package, downloads)
-        for file in discover([folder], [Patterns.of(folder.resolve(), _NOT_SOURCE)]).files
+        for file in _source_files(folder)
         if language_of(file).name == package.language
     ]
     return sorted(files, key=lambda file: shuffled(file.relative_to(root).as_posix()))
+
+
+def _source_files(folder: Path) -> list[Path]:
+    excludes = [Patterns.of(folder.resolve(), _NOT_SOURCE)]
+    return discover([folder], lambda _: excludes).files
 
 
 def _package_rows(

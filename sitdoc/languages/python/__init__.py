@@ -34,5 +34,6 @@ PYTHON = Language(
     escape=_escape,
     delimit=_quote,
     margin=0,
+    skip_comment="# sitdoc: skip",
     summary_margin=2 * len(_QUOTES),
 )

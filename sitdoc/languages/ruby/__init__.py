@@ -46,5 +46,6 @@ RUBY = Language(
     line_length=80,
     escape=_escape,
     delimit=lambda lines, width: line_comments("#", lines),
+    skip_comment="# sitdoc: skip",
     margin=len("# "),
 )
