@@ -151,8 +151,16 @@ def test_a_class_may_document_its_constructor(tmp_path, listed, body, expected):
         ("a.py", 'class A:\n    """:param size: Inherited or a field."""\n'),
         ("a.js", "/** @returns {Promise} When done. */\nexport async function f() { await g(); }"),
         ("a.js", "/** @param {number} count Read below. */\nexport function f() { g(arguments); }"),
+        ("a.js", "/*\n * Runs.\n * @param a Ay.\n */\nexport function f(a) { g(); }"),
+        ("a.js", "/** @private */\nexport class A {\n  f() {}\n}"),
+        ("a.js", "/**\n * @module\n * @private\n */\n\nexport function f() {}"),
+        ("a.js", "export class A {\n  /**\n   * An A.\n   * @class\n   */\n  constructor() {}\n}"),
+        ("a.py", "class A(TestCase):\n    def setUp(self): pass\n"),
         ("a.php", "<?php\n/** @param list<int> $a */\nfunction f(array $a, int $b) { g(); }"),
         ("a.php", "<?php\n/** @return string */\nfunction f() { throw Fault::unsupported(); }"),
+        ("a.rb", "# @param block [Proc] what to run\ndef f\n  yield\nend\n"),
+        ("a.rb", "# @api private\n# @param a [Integer] one\ndef f(a, b)\n  a\nend\n"),
+        ("a.rb", "# @private\nclass A\n  def f; end\nend\n"),
         ("a.rb", "# @return [Integer] one\ndef f\n  1\nend\n"),
     ],
 )
@@ -173,6 +181,22 @@ def test_raises_no_false_alarm(tmp_path, name, code):
             "B.php": "<?php\n/** B. */\ninterface B {\n  /** Runs. */\n  public function run();\n}",
             "A.php": "<?php\n/** A. */\nclass A implements B {\n  public function run() {}\n}",
         },
+        {
+            "a.py": 'from far import base\nclass A(base.B):\n    """A."""\n'
+            "    def run(self): base.B.run(self)\n",
+        },
+        {
+            "net/http_base.rb": "# B.\nclass Net::HTTPBase\n  # Runs.\n  def run; end\nend\n",
+            "net/in/a.rb": "# A.\nclass Net::In::A < Net::HTTPBase\n  def run; end\nend\n",
+        },
+        {"my_list/a.rb": "class MyList < Array\n  # A.\n  class A; end\nend\n"},
+        {
+            "Deep/C.php": "<?php\nnamespace App\\Deep;\n/** C. */\ninterface C {\n"
+            "  /** Runs. */\n  public function run();\n}",
+            "B.php": "<?php\nnamespace App;\n/** B. */\nabstract class B implements Deep\\C {}",
+            "Far/A.php": "<?php\nnamespace App\\Far;\nuse App\\B as Base;\n/** A. */\n"
+            "class A extends Base {\n  public function run() {}\n}",
+        },
         {"a.js": "const KINDS = {\n  test() {},\n};\nmodule.exports = Object.keys(KINDS);\n"},
     ],
 )
@@ -181,3 +205,25 @@ def test_inherited_docs_and_unexported_names_are_not_missing(tmp_path, files):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(code)
     assert check(tmp_path).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("file", "code", "is_public"),
+    [
+        ("__init__.py", "from ._impl import f", True),
+        ("__init__.py", "from ._impl import *", True),
+        ("api.py", "from ._impl import *", True),
+        ("api.py", "from ._impl import f as f", True),
+        ("api.py", "from ._impl import f\n__all__ = ['f']", True),
+        ("api.py", "from ._impl import f", False),
+    ],
+)
+def test_a_private_module_is_checked_where_it_is_re_exported(tmp_path, file, code, is_public):
+    (tmp_path / "__init__.py").touch()
+    (tmp_path / file).write_text(code)
+    assert bool(rules(tmp_path / "_impl.py", "def f(): pass\n")) is is_public
+
+
+def test_a_public_tag_outweighs_a_private_module(tmp_path):
+    code = "/** @module\n * @private */\n\n/** @public */\nexport class A {\n  f() {}\n}"
+    assert rules(tmp_path / "a.js", code) == [("A.f", "missing-doc")]

@@ -21,6 +21,7 @@ _BASE_CALL = re.compile(
     r"(?:\.__init__|\bparent::\w+|\bsuper(?:\([\w., ]*\)(?=\.))?(?:\.\w+)?)"
     r"\(((?:[^()]|\([^()]*\))*)\)"
 )
+_CLASS_TAG = re.compile(r"^@(?:class|classdesc|constructor)\b", re.MULTILINE)
 _LABEL = re.compile(r"[\s*`-]*(\w+)`*(?: \([^:]*\))? ?:\s")
 _PLACEHOLDER_END = re.compile(r"(?:raise|throw|return None)\b")
 _REFERS_ELSEWHERE = re.compile(
@@ -77,7 +78,9 @@ class Comparison:
                 self._constructors[owner].append(definition)
 
     def is_documented(self, definition: Definition) -> bool:
-        """Tell whether a definition has a doc, or is a constructor that its class describes."""
+        """Tell whether a definition has a doc. One doc may serve a class and its constructor."""
+        if any(c.doc and _CLASS_TAG.search(c.doc.text) for c in self._constructors[definition]):
+            return True
         owner = self._classes.get(definition) if definition.kind is Kind.CONSTRUCTOR else None
         return bool(definition.doc or (owner and self._names(owner)))
 
@@ -98,6 +101,9 @@ class Comparison:
     def _compare(self, holder: Definition, original: Doc, function: Definition) -> Drift:
         doc, signature, listed = self._read(holder), function.signature, self._names(holder)
         known = {parameter.name for parameter in signature.parameters} | _RECEIVERS
+        if self.parsed.language.name == "ruby" and b"yield" in (function.node.text or b""):
+            # A method that yields takes a block without naming it.
+            known.add("block")
         partner = self._classes.get(holder) if holder is function else function
         elsewhere = self._names(partner) if partner else {}
         strangers = [name for name in listed if name not in known]

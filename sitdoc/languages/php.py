@@ -1,16 +1,15 @@
 """PHP."""
 
-import os
 import re
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
-from pathlib import Path
+from functools import cached_property
 from typing import ClassVar
 
 import tree_sitter_php
 from tree_sitter import Node
 
 from sitdoc.languages.classes import ClassReader
+from sitdoc.languages.php_bases import inherited_methods
 from sitdoc.syntax.comments import block_comment
 from sitdoc.syntax.definition import Parameter, Signature, Skip
 from sitdoc.syntax.language import Language, Voice
@@ -37,17 +36,6 @@ _BUILT_IN_METHODS = {
 # Robo, Drush and WP-CLI make a command of each public method, and its help from the docblock.
 _COMMAND_BASES = frozenset({"Tasks", "DrushCommands", "WP_CLI_Command"})
 _OWN_CLASS = frozenset({"this", "self", "static", "__CLASS__"})
-_INHERITABLE = re.compile(
-    rb"^[ \t]*(?:(?:abstract|public|protected|static) )*function &?(\w+)", re.MULTILINE
-)
-
-
-@lru_cache(maxsize=1024)
-def _inheritable_methods(file: Path, modified: int) -> frozenset[str]:
-    try:
-        return frozenset(map(bytes.decode, _INHERITABLE.findall(file.read_bytes())))
-    except OSError:
-        return frozenset()
 
 
 class PhpReader(ClassReader):
@@ -91,15 +79,8 @@ class PhpReader(ClassReader):
             bool(self.inherited(method, owner))
             or any(name in _BUILT_IN_METHODS.get(base, ()) for base in self.ancestry(owner))
             or f"parent::{name}(" in self.text(self.body(method))
-            or any(name in self._methods_beside(base) for base in self.bases(owner))
+            or (self.name(owner) == self.source.path.stem and name in self._from_other_files)
         )
-
-    def _methods_beside(self, base: str) -> frozenset[str]:
-        """Return what a base in the same namespace hands down; autoloading fixes its file."""
-        file = self.source.path.with_name(f"{base}.php")
-        if file == self.source.path or not os.path.isfile(file):  # noqa: PTH113
-            return frozenset()
-        return _inheritable_methods(file, file.stat().st_mtime_ns)
 
     def skip(self, site: Site) -> Skip | None:
         owner = site.parent if site.parent and site.is_member else site
@@ -182,6 +163,10 @@ class PhpReader(ClassReader):
         text = self.text(first)
         only_file_tags = all(map(_HEADER_TAGS.fullmatch, _TAG.findall(text)))
         return first if only_file_tags and _HEADER_SIGN.search(text) else None
+
+    @cached_property
+    def _from_other_files(self) -> frozenset[str]:
+        return inherited_methods(self.source.path, self.source.code.decode())
 
     @cached_property
     def _reflected(self) -> set[str]:

@@ -1,6 +1,7 @@
 """The comments that JavaScript's tools act on, and how prose is kept from becoming one."""
 
 import re
+from functools import cached_property
 
 from tree_sitter import Node
 
@@ -28,6 +29,9 @@ _ABOUT_FILE = re.compile(
 _ABOUT_DEFINITION = re.compile(
     r"@(param|returns?|type|class|constructor|extends|augments|implements|this|satisfies)\b"
 )
+_SIGNATURE_TAG = re.compile(r"^[ \t]*\* @(param|returns?)\b", re.MULTILINE)
+_ACCESS = re.compile(r"(?<![\w`{])@(?:(?:api|access) +)?(public|private)\b")
+_MODULE = re.compile(r"@module\b")
 
 # Many tools look for their tag anywhere in a comment, so a backslash would not be enough.
 _ESCAPES = {"@": "&#64;", "#": "&#35;", "*/": "*\\/", "{": "\\{"}
@@ -48,13 +52,25 @@ class JSDocReader(BlockCommentReader):
 
     def is_doc(self, comment: Node) -> bool:
         text = self.text(comment)
-        if not super().is_doc(comment) or _DIRECTIVE.match(text) or _DECLARES_CALLBACK.search(text):
+        # With such tags, a comment that opens with one star is a doc with a slip in it.
+        is_marked = super().is_doc(comment) or _SIGNATURE_TAG.search(text)
+        if not is_marked or _DIRECTIVE.match(text) or _DECLARES_CALLBACK.search(text):
             return False
         if _ABOUT_DEFINITION.search(text):
             return True
         return not (
             _DECLARES_TYPE.search(text) or _ABOUT_FILE.search(text) or self._opens_file(comment)
         )
+
+    def is_tagged_private(self, site: Site) -> bool:
+        """Tell whether the nearest tag, on a definition, around it or on its module, hides it."""
+        docs = (self.doc(each) for each in (site, *site.ancestors()) if each.name)
+        texts = [*(doc.text for doc in docs if doc), self._module_doc]
+        return next((found[1] for found in map(_ACCESS.search, texts) if found), "") == "private"
+
+    @cached_property
+    def _module_doc(self) -> str:
+        return next(filter(_MODULE.search, map(self.text, self.captures["comment"])), "")
 
     def slot(self, site: Site) -> Slot | None:
         slot = super().slot(site)

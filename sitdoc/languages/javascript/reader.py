@@ -83,6 +83,7 @@ class EcmaScriptReader(JSDocReader):
             not any(name.startswith(("_", "#")) for name in names)
             and all(map(self.is_visible_member, members))
             and self.is_exported(top)
+            and not self.is_tagged_private(site)
         )
 
     def is_visible_member(self, site: Site) -> bool:

@@ -47,6 +47,7 @@ _REGISTRARS = {
 }
 _DOC_USE = re.compile(r"(\w+)\.__doc__|\bgetdoc\(\s*(?:\w+\.)*(\w+)")
 _SUPER_CALL = re.compile(r"\bsuper\([\w., ]*\)\.(\w+)\(")
+_UNBOUND_CALL = re.compile(r"(?<![\w.])([\w.]+)\(\s*self\b")
 _TOOL_LIST = re.compile(r"\btools\s*=\s*\[([^\[\]]*)\]")
 _ROUTE_METHODS = frozenset(
     {"get", "post", "put", "patch", "delete", "list", "create", "retrieve", "update", "destroy"}
@@ -122,7 +123,7 @@ class Behaviour:
             self._ancestry(owner),
             self._base_skip(owner),
         )
-        if name.startswith("test") and inherited is Skip.TEST:
+        if name.startswith(("test", "setUp", "tearDown")) and inherited is Skip.TEST:
             return Skip.TEST
         if name in _ROUTE_METHODS and inherited is Skip.ROUTE:
             return Skip.ROUTE
@@ -132,10 +133,17 @@ class Behaviour:
             return Skip.COMMAND
         if name not in CONSTRUCTORS and (
             any(name in ancestor.methods for ancestor in ancestry.classes)
-            or name in _SUPER_CALL.findall(self.reader.text(site.node))
+            or self._calls_base_method(site, ancestry)
         ):
             return Skip.OVERRIDE
         return None
+
+    def _calls_base_method(self, site: Site, ancestry: Ancestry) -> bool:
+        name, code = self.reader.name(site), self.reader.text(site.node)
+        unbound = set(map(self.module.full_name, _UNBOUND_CALL.findall(code)))
+        return name in _SUPER_CALL.findall(code) or any(
+            f"{base}.{name}" in unbound for base in ancestry.names
+        )
 
     def _base_skip(self, site: Site) -> Skip | None:
         # A relative name is the project's own class, and its ancestors are listed as well.

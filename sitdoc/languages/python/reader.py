@@ -11,6 +11,7 @@ from tree_sitter import Node, Tree
 
 from sitdoc.languages.python import parsing, placement
 from sitdoc.languages.python.behaviour import CONSTRUCTORS, Behaviour
+from sitdoc.languages.python.private_modules import is_withheld
 from sitdoc.syntax.definition import Doc, Kind, Parameter, Signature, Skip, Slot
 from sitdoc.syntax.reader import Reader
 from sitdoc.syntax.sites import Role, Site
@@ -56,6 +57,8 @@ class PythonReader(Reader):
     def is_public(self, site: Site) -> bool:
         names = (*self.scope(site), self.name(site))
         if site.is_local or (self._exported is not None and names[0] not in self._exported):
+            return False
+        if is_withheld(self.source.path, names[0]):
             return False
         return all(not name.startswith("_") or name in _PUBLIC_SPECIAL for name in names)
 

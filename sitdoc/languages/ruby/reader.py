@@ -7,6 +7,7 @@ from functools import cached_property
 
 from tree_sitter import Node
 
+from sitdoc.languages.ruby.inheritance import file_stem, methods_of
 from sitdoc.languages.ruby.results import ends_in_value
 from sitdoc.languages.ruby.visibility import Visibility
 from sitdoc.syntax.comments import CommentReader
@@ -27,6 +28,7 @@ _STANDALONE = re.compile(
 _LICENCE = re.compile(r"copyright|licen[sc]e|\(c\)", re.IGNORECASE)
 _LICENCE_LINES = 5
 _NODOC = re.compile(r"(?<![\w:]):nodoc:(\s+all\b)?")
+_PRIVATE_TAG = re.compile(r"^@(?:api +)?private\b", re.MULTILINE)
 _TEST_FILE = re.compile(r"(?:^|/)(test|spec)/(?:.*/)?(?:\1_[^/]*|[^/]*_\1\.rb)$")
 _TEST_BASE = re.compile(r"(?:Test|TestCase|Spec)$")
 _HOLDS_METHODS = frozenset({"method", "singleton_method", "singleton_class"})
@@ -79,7 +81,8 @@ class RubyReader(CommentReader):
     def is_public(self, site: Site) -> bool:
         if site.is_local or _TEST_FILE.search(self.source.path.as_posix()):
             return False
-        return not any(map(self._visibility.is_private, (site, *site.ancestors())))
+        family = (site, *site.ancestors())
+        return not any(self._visibility.is_private(s) or s in self._tagged_private for s in family)
 
     def parameters(self, site: Site) -> Iterator[Parameter]:
         types, _ = self._sig_types(site)
@@ -143,7 +146,16 @@ class RubyReader(CommentReader):
         if _is_setter(site) and self._visibility.has_getter(site):
             return Skip.SETTER
         overrides = site.captures["super"] or "override" in self._sig_calls(site)
+        overrides = overrides or self._is_inherited(site)
         return Skip.OVERRIDE if overrides and self.name(site) != "initialize" else None
+
+    def _is_inherited(self, site: Site) -> bool:
+        superclass = site.parent and self.text(site.parent.part("superclass")).lstrip("< ")
+        # An override with a doc of its own is still compared with it.
+        if not superclass or self.doc(site):
+            return False
+        name = "self." * bool(site.part("object")) + self.name(site)
+        return name in methods_of(superclass, self.source.path, len(self.scope(site)))
 
     def _doc_above(self, start: int) -> Doc | None:
         comments = self.comments_touching(start)
@@ -183,7 +195,10 @@ class RubyReader(CommentReader):
         if site.node.type == "module":
             return not any(child.node.type in _HOLDS_METHODS for child in site.children)
         kinds = {statement.type for statement in code_children(self.body(site))}
-        return bool(kinds) and kinds <= {"class", "module"} and not site.part("superclass")
+        # A file in the class's own folder only reopens it, even if it repeats the superclass.
+        is_reopened = self.source.path.absolute().parent.name == file_stem(self.name(site))
+        is_declared = site.part("superclass") and not is_reopened
+        return bool(kinds) and kinds <= {"class", "module"} and not is_declared
 
     def _sig_calls(self, site: Site) -> dict[str, list[Node]]:
         """Return the arguments of each link in a Sorbet `sig { params(...).returns(...) }`."""
@@ -226,6 +241,12 @@ class RubyReader(CommentReader):
                 if found := _NODOC.search("\n".join(map(self.text, comments))):
                     marks[site] = bool(found[1])
         return marks
+
+    @cached_property
+    def _tagged_private(self) -> set[Site]:
+        """The definitions whose doc has YARD's `@api private` or `@private`."""
+        docs = {site: self.doc(site) for site in self.sites if site.name}
+        return {site for site, doc in docs.items() if doc and _PRIVATE_TAG.search(doc.text)}
 
     @cached_property
     def _visibility(self) -> Visibility:

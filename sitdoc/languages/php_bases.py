@@ -1,0 +1,53 @@
+"""What a PHP class inherits from other files, whose places autoloading (PSR-4) fixes."""
+
+import os
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+
+_NAMESPACE = re.compile(r"^(?:<\?php +)?namespace +([\w\\]+)", re.MULTILINE)
+_IMPORT = re.compile(r"^use +\\?([\w\\]+)(?: +as +(\w+))?;", re.MULTILINE)
+_HEADER = re.compile(r"^(?:\w+ )*(?:class|interface|enum) +\w+([\w\\\s,:]*)\{", re.MULTILINE)
+_INHERITABLE = re.compile(
+    r"^[ \t]*(?:(?:abstract|public|protected|static) )*function &?(\w+)", re.MULTILINE
+)
+
+
+def inherited_methods(file: Path, code: str) -> frozenset[str]:
+    """Return the methods that all the bases of a file's class hand down."""
+    methods: set[str] = set()
+    file = Path(os.path.abspath(file))  # noqa: PTH100
+    seen, pending = {file}, list(_base_files(file, code))
+    while pending:
+        if (base := pending.pop()) in seen:
+            continue
+        seen.add(base)
+        try:
+            names, bases = _outline(base, base.stat().st_mtime_ns)
+        except OSError:
+            continue
+        methods.update(names)
+        pending += bases
+    return frozenset(methods)
+
+
+@lru_cache(maxsize=1024)
+def _outline(file: Path, modified: int) -> tuple[list[str], list[Path]]:
+    code = file.read_text("utf-8", errors="replace")
+    return _INHERITABLE.findall(code), list(_base_files(file, code))
+
+
+def _base_files(file: Path, code: str) -> Iterator[Path]:
+    namespace = found[1] if (found := _NAMESPACE.search(code)) else ""
+    imports = {alias or name.rpartition("\\")[2]: name for name, alias in _IMPORT.findall(code)}
+    header = found[1] if (found := _HEADER.search(code)) else ""
+    for name in set(re.findall(r"[\w\\]+", header)) - {"extends", "implements"}:
+        head, slash, rest = name.partition("\\")
+        full_name = imports.get(head, f"{namespace}\\{head}") + slash + rest if head else name
+        steps = os.path.relpath(_as_path(full_name), _as_path(namespace))
+        yield Path(os.path.normpath(file.parent / f"{steps}.php"))
+
+
+def _as_path(name: str) -> str:
+    return "/" + name.strip("\\").replace("\\", "/")
