@@ -1,12 +1,13 @@
 """The command line: the only place that prints or exits."""
 
+import os
 import signal
 import sys
 from typing import Annotated
 
 import typer
 
-from sitdoc.cli import annotate, check, console, evaluate, explain, fetch, train
+from sitdoc.cli import annotate, check, console, docs, evaluate, explain, fetch, train
 from sitdoc.errors import SitdocError
 
 app = typer.Typer(
@@ -16,6 +17,7 @@ app = typer.Typer(
 )
 app.command()(annotate.annotate)
 app.command()(check.check)
+app.command()(docs.docs)
 app.command()(explain.explain)
 app.command()(fetch.fetch)
 app.command("eval")(evaluate.evaluate)
@@ -42,6 +44,8 @@ def _before_any_command(
 
 
 def main() -> None:
+    # torch's threads spin as they wait for each other, which is ruinous when a core is busy.
+    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     # As an exception, so that a half-written temporary file is cleared away.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:
