@@ -113,11 +113,11 @@ def _show_views(sight: "Sight") -> None:
 
     _heading("input", f"{len(sight.tokens)} sub-tokens; the views use these line numbers")
     _show_rows(text.input_rows(sight))
-    _heading("syntax", "a token → its children in the tree, @ their line if another", "blue")
+    _heading("syntax", "a token → its children in the tree (@N: on line N)", "blue")
     _show_rows(text.syntax_rows(sight))
     _heading("flow", "a statement → the lines that can run next", "green")
     _show_rows(text.flow_rows(sight))
-    _heading("data", "a variable's definition → the lines where else it occurs", "yellow")
+    _heading("data", "a variable's definition → the lines of its other occurrences", "yellow")
     _show_rows(text.data_rows(sight))
 
 
@@ -139,7 +139,11 @@ def _show_rows(rows: Iterable["Row"]) -> None:
 
 def _show_drafts(explanation: "Explanation", cues: dict[Field, str]) -> None:
     needed = explanation.min_confidence
-    rule = f"it takes {needed:g}, and the fact checks" if needed else "every check is off"
+    rule = (
+        f"a draft must reach {needed:g} and pass the fact checks"
+        if needed
+        else "every check is off"
+    )
     _heading("drafts", f"confidence, cue and text; {rule}")
     width = max(map(len, cues.values()))
     for field, each in explanation.judged.items():
@@ -169,4 +173,4 @@ def _styled(text: str, colour: str | None = None, dim: bool = False) -> str:
     text = console.printable(text)
     if not sys.stdout.isatty() or os.environ.get("NO_COLOR"):
         return text
-    return typer.style(text, fg=colour, dim=True) if dim else typer.style(text, colour, bold=True)
+    return typer.style(text, dim=True) if dim else typer.style(text, colour, bold=True)
