@@ -46,9 +46,13 @@ class Repository:
     def since(self, ref: str) -> list[Difference]:
         """Compare the working tree, untracked files included, with its merge base with `ref`."""
         base = self._merge_base(ref)
-        untracked = self._run("ls-files", "-z", "--others", "--exclude-standard").split(b"\0")[:-1]
-        added = [Difference(self.root / os.fsdecode(name), None, None) for name in untracked]
-        return [*self._compare(base), *added]
+        untracked = self.files("--others", "--exclude-standard")
+        return [*self._compare(base), *(Difference(path, None, None) for path in untracked)]
+
+    def files(self, *options: str) -> list[Path]:
+        """Return the files in the index, or those that options of `git ls-files` choose."""
+        names = self._run("ls-files", "-z", *options).split(b"\0")[:-1]
+        return [self.root / os.fsdecode(name) for name in names]
 
     @property
     def is_merging(self) -> bool:

@@ -35,6 +35,14 @@ class Selection:
 EVERYTHING = Selection()
 
 
+class Tracked(Selection):
+    """The files in the index, whole."""
+
+    @cached_property
+    def files(self) -> list[Path]:
+        return Repository.around(Path.cwd()).files()
+
+
 class Named(Selection):
     """Definitions given by name or line, public or not, and all that `whole` paths hold."""
 
