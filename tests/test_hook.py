@@ -132,6 +132,17 @@ def test_a_new_function_gets_its_doc_beside_ruff_format(repo):
     assert repo.git("status", "--porcelain") == " M b.py\n"
 
 
+def test_unstaged_work_beside_an_edit_survives_the_hook(repo):
+    install(repo, HOOKS["sitdoc"] | {"args": ["--sync"]})
+    stale = 'def f(a):\n    """Do.\n\n    Args:\n        a: A.\n        b: B.\n    """\n    g(a)\n'
+    repo.stage("c.py", stale)
+    repo.write("c.py", unstaged := stale.replace("g(a)", "h(a)"))
+    assert "Rolling back" in run(repo, "git commit -m Change").stdout
+    assert repo.read("c.py") == unstaged
+    assert repo.sitdoc("annotate", "--staged", "--inplace", "--sync").returncode == 0
+    assert repo.read("c.py") == unstaged.replace("        b: B.\n", "")
+
+
 def test_all_files_writes_until_the_time_limit_and_names_what_is_left(repo):
     repo.write("sitdoc.toml", SETTINGS + "hook-seconds = 0\n")
     repo.write("b.py", module(*(function(name) for name in ("third", "fourth", "fifth"))))

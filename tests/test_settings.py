@@ -120,6 +120,7 @@ def test_a_model_folder_is_relative_to_the_settings_but_a_package_is_no_model(re
     [
         ({"revision": "../../../a.py"}, "is not a revision"),
         ({"voices": ["shouting"]}, "is not a sitdoc checkpoint's config"),
+        ({"encoder_layers": "many"}, "encoder_layers has the wrong type"),
         ({"backbone": "../a.py"}, "../a.py"),
     ],
 )

@@ -25,7 +25,6 @@ Paths = Annotated[
 Targets = Annotated[
     list[Path] | None,
     typer.Argument(
-        metavar="[PATHS]...",
         help="Files and folders; FILE:NAME or FILE:LINE for one definition.",
         show_default="the current folder",
     ),

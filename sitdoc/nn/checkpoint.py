@@ -5,7 +5,7 @@ import hashlib
 import json
 import shutil
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -50,7 +50,13 @@ class Config:
             if (version := values.pop("format")) != FORMAT:
                 raise SitdocError(f"{file} has format {version}, not {FORMAT}: upgrade sitdoc")
             values["voices"] = tuple(map(Part, values["voices"]))
-            return cls(**values)
+            values["min_confidence"] = float(values.get("min_confidence", cls.min_confidence))
+            config = cls(**values)
+            # A cloned project can supply this file.
+            for each in fields(cls):
+                if each.type in (int, str) and type(getattr(config, each.name)) is not each.type:
+                    raise TypeError(f"{each.name} has the wrong type")
+            return config
         except (OSError, ValueError, TypeError, KeyError) as error:
             raise SitdocError(f"{file} is not a sitdoc checkpoint's config: {error!r}") from error
 
