@@ -123,3 +123,11 @@ def test_data_follows_closures_and_nonlocal(edges):
 def test_a_method_does_not_see_its_class_variables(edges):
     code = ["def f(x):", " class C:", "  x = 1", "  def m(self):", "   return x"]
     assert edges("data", *code) == {("x@1", "x@5")}
+
+
+def test_writing_an_item_defines_neither_its_container_nor_its_key(edges):
+    assert edges("data", "def f(d, k):", " d[k] = 1", " return k") == {
+        ("d@1", "d@2"),
+        ("k@1", "k@2"),
+        ("k@1", "k@3"),
+    }

@@ -24,7 +24,7 @@ from tree_sitter import Node
 from sitdoc.syntax.source import Edge, Span
 from sitdoc.syntax.tree import Marks
 
-_MODES = ("ignore", "outer", "define", "declare", "assign", "read")
+_MODES = ("ignore", "outer", "read", "define", "declare", "assign")
 
 
 @dataclass
