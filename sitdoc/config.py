@@ -68,7 +68,7 @@ def load_settings(folder: Path, exclude: list[str] | None = None, **flags: Any) 
     """Read the nearest settings, under the flags that are not None. Excludes add up."""
     given = {name: value for name, value in flags.items() if value is not None}
     if exclude:
-        given["exclude"] = (Patterns.of(Path.cwd(), (p.removeprefix("./") for p in exclude)),)
+        given["exclude"] = (Patterns.typed(Path.cwd(), exclude),)
     return Settings(flags=given).at(folder)
 
 
@@ -107,7 +107,7 @@ def _parse(table: Any, file: Path) -> Settings:
             lambda value: _is_texts(value) and set(value) <= set(_OPT_INS),
             lambda value: frozenset(_OPT_INS[name] for name in value),
         ),
-        "exclude": ("a list of patterns", _is_texts, lambda v: (Patterns.of(folder, v),)),
+        "exclude": ("a list of patterns", _is_texts, lambda v: (Patterns.typed(folder, v),)),
         "hook-seconds": ("a number, 0 or more", lambda v: _is(int, float)(v) and v >= 0, float),
         "line-length": ("a whole number above 0", lambda v: _is(int)(v) and v > 0, int),
         "min-confidence": ("from 0 to 1", lambda v: _is(int, float)(v) and 0 <= v <= 1, float),

@@ -2,15 +2,18 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from pathspec import GitIgnoreSpec
+from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 from sitdoc.errors import SitdocError
 from sitdoc.folders import has_manifest, repository_root
 from sitdoc.languages import SUFFIXES
+
+IGNORED = "git ignores it"
 
 _NEVER_OURS = frozenset(
     """.git .hg .svn .bzr .direnv .eggs .nox .tox .venv .pyenv .pants.d .ipynb_checkpoints
@@ -28,17 +31,41 @@ class Patterns:
     """Lines in the syntax of .gitignore, and the folder that they are relative to."""
 
     base: Path
-    spec: GitIgnoreSpec
+    # Last line first, each with whether it is for folders only.
+    rules: tuple[tuple[GitIgnoreSpecPattern, bool], ...]
 
     @classmethod
     def of(cls, base: Path, lines: Iterable[str]) -> "Patterns":
-        return cls(base, GitIgnoreSpec.from_lines(filter(_is_pattern, lines)))
+        rules = []
+        for line in lines:
+            for_folders = line.rstrip().endswith("/")
+            # git passes over a malformed line.
+            with suppress(ValueError):
+                pattern = GitIgnoreSpecPattern(line.rstrip()[:-1] if for_folders else line)
+                rules.append((pattern, for_folders))
+        return cls(base, tuple(reversed(rules)))
+
+    @classmethod
+    def typed(cls, base: Path, patterns: Iterable[str]) -> "Patterns":
+        """Read a user's patterns, among which may be paths as a shell completes them."""
+        anchors = ("./", f"{base.as_posix()}/")
+        return cls.of(base, (_anchored(pattern, anchors) for pattern in patterns))
 
     def verdict(self, path: Path, is_folder: bool) -> bool | None:
-        """Return whether the path is excluded, or None if no line speaks of it."""
+        """Return whether the path is excluded, or None if no line speaks of the path itself."""
         inside = path.is_relative_to(self.base)
         relative = path.relative_to(self.base if inside else path.anchor).as_posix()
-        return self.spec.check_file(relative + "/" * is_folder).include
+        for pattern, for_folders in self.rules:
+            found = pattern.match_file(relative) if is_folder or not for_folders else None
+            # A named group marks a match on a folder above, which had its own verdict.
+            if found and not found.match.lastgroup:
+                return pattern.include
+        return None
+
+    def covers(self, folder: Path) -> bool:
+        """Tell whether a folder, or one above it that does not hold the base, is excluded."""
+        steps = (each for each in (folder, *folder.parents) if not self.base.is_relative_to(each))
+        return any(self.verdict(step, True) for step in steps)
 
 
 @dataclass
@@ -91,7 +118,9 @@ class _Walk:
         folder = path if is_folder else path.parent
         top = repository_root(folder) or (Path.cwd() if path.is_relative_to(Path.cwd()) else folder)
         steps = [step for step in (path, *path.parents) if top in step.parents]
-        if any(self._is_excluded(step, step != path or is_folder, top) for step in steps):
+        if any(patterns.covers(top) for patterns in self.excludes(top)) or any(
+            self._is_excluded(step, step != path or is_folder, top) for step in steps
+        ):
             self.found.passed_over[path] = "it is excluded"
             return
         is_ignored = any(self._is_ignored(step, step != path or is_folder, top) for step in steps)
@@ -100,7 +129,7 @@ class _Walk:
             for file in self._files_under(path, path if is_ignored else top):
                 self._add(file, top)
         elif is_ignored:
-            self.found.passed_over[path] = "git ignores it"
+            self.found.passed_over[path] = IGNORED
         elif path.suffix not in SUFFIXES or (path.exists() and not path.is_file()):
             self.found.passed_over[path] = "it is not in a language that sitdoc reads"
         else:
@@ -167,10 +196,5 @@ class _Walk:
         return self._ignores[folder]
 
 
-def _is_pattern(line: str) -> bool:
-    # git passes over a malformed line, where pathspec would refuse the whole file.
-    try:
-        GitIgnoreSpec.from_lines([line])
-    except ValueError:
-        return False
-    return True
+def _anchored(pattern: str, anchors: tuple[str, ...]) -> str:
+    return next((f"/{pattern[len(a) :]}" for a in anchors if pattern.startswith(a)), pattern)

@@ -41,12 +41,45 @@ def test_gitignore_is_read_at_every_level(project):
     assert covered(project / "sub") == {"keep_gen.py"}
 
 
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "* !*/ !*.py",
+        "* !src !a.py",
+        "/* !/src/ keep.py",
+        "keep.py !src/",
+        "lib/** !lib/keep.py",
+        "lib/ !lib/keep.py",
+        "lib/**/",
+    ],
+)
+def test_gitignore_means_what_it_does_to_git(project, rules):
+    save(project, "a.py", "src/a.py", "src/keep.py", "lib/a.py", "lib/keep.py", "lib/sub/keep.py")
+    (project / ".gitignore").write_text(rules.replace(" ", "\n"))
+    listed = git("ls-files", "--others", "--exclude-standard", "*.py", cwd=project)
+    assert covered(project) == set(listed.decode().split())
+
+
+def test_an_exclude_holds_from_inside_its_folder(tmp_path):
+    save(tmp_path, "old/sub/a.py")
+    (tmp_path / "sitdoc.toml").write_text('exclude = ["old/"]')
+    assert covered(tmp_path / "old/sub") == set()
+    save(tmp_path, "here/a.py", "there/b.py")
+    assert covered(tmp_path / "here", "../there/b.py", "--exclude", "there") == set()
+
+
 def test_excludes_hold_for_named_files_too(project):
     save(project, "a.py", "old/b.py", "vendor/c.py", "d.py")
     (project / "sitdoc.toml").write_text('exclude = ["d.py"]')
     assert covered(project, "a.py", "old/b.py", "vendor/c.py", "d.py", "--exclude", "old") == {
         "a.py"
     }
+
+
+def test_an_exclude_may_be_a_path_as_a_shell_completes_it(project):
+    save(project, "old/a.py", "new/b.py", "pkg/new/c.py")
+    excludes = ("--exclude", project / "old", "--exclude", "./new/")
+    assert covered(project, *excludes) == {"pkg/new/c.py"}
 
 
 def test_links_neither_loop_nor_lead_out_nor_repeat(project, tmp_path_factory):
