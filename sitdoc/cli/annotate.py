@@ -1,6 +1,5 @@
 """`sitdoc annotate`"""
 
-import os
 import sys
 from contextlib import ExitStack
 from enum import StrEnum, auto
@@ -12,7 +11,6 @@ import typer
 from sitdoc.cli import console, hook, options, stdin
 from sitdoc.cli.report import Tally, claim
 from sitdoc.errors import SitdocError
-from sitdoc.folders import repository_root
 from sitdoc.results import Change, Status
 from sitdoc.review import Reviewer
 from sitdoc.selection import Named
@@ -142,12 +140,9 @@ def _told(verbose: bool, is_hook: bool) -> set[Status]:
 
 
 def _show(change: Change) -> None:
-    from sitdoc.docstrings.patch import patch
+    from sitdoc.docstrings.patch import name_in_patch, patch
 
-    # git reads these names from the repository's root, whichever folder it is run in.
-    path = change.source.path
-    root = repository_root(path.parent) or Path.cwd()
-    name = Path(os.path.relpath(path, root)).as_posix()
+    name = name_in_patch(change.source.path)
     console.show_patch(patch(name, change.source, change.edits, change.new))
 
 

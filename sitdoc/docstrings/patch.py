@@ -4,16 +4,27 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from io import BytesIO
 from os import fsencode
+from pathlib import Path
 from typing import Literal
 
+from sitdoc.folders import project_root, repository_root
 from sitdoc.syntax.source import Edit, Source
 
 _Opcode = tuple[Literal["replace", "delete", "insert", "equal"], int, int, int, int]
 _NO_NEWLINE = b"\n\\ No newline at end of file\n"
 
 
+def name_in_patch(path: Path) -> str:
+    """Name a file for a `git apply` in the current folder, or else in the file's repository."""
+    # git reads these names from the repository's root, whichever folder it is run in.
+    root = repository_root(Path.cwd()) or Path.cwd()
+    if not path.is_relative_to(root):
+        root = repository_root(path.parent) or project_root(path.parent)
+    return path.relative_to(root).as_posix()
+
+
 def patch(name: str, source: Source, edits: list[Edit], new: bytes) -> bytes:
-    """Return the patch from `source` to `new`; `name` is relative to the repository's root."""
+    """Return the patch from `source` to `new`; `name` is from `name_in_patch`."""
     old_lines, new_lines = (BytesIO(saved).readlines() for saved in (source.saved(), new))
     before, after = _quoted(f"a/{name}"), _quoted(f"b/{name}")
     out = [b"diff --git %s %s\n--- %s\n+++ %s\n" % (before, after, before, after)]
