@@ -12,6 +12,7 @@ from typing import Any
 from sitdoc.config import PYTHON_STYLES, Settings, read_toml
 from sitdoc.discover import discover
 from sitdoc.docstrings.render import Style
+from sitdoc.errors import SitdocError
 from sitdoc.folders import project_root
 from sitdoc.syntax.language import Language
 
@@ -38,7 +39,7 @@ def style_for(path: Path, language: Language, settings: Settings) -> Style:
 def _python_line_length(folder: Path) -> int | None:
     """Return the strictest limit set in the nearest folder that sets one."""
     for each in (folder, *folder.parents):
-        tools = read_toml(each / "pyproject.toml").get("tool", {})
+        tools = _tables(each / "pyproject.toml").get("tool", {})
         limits = [_at(tools, "black", "line-length"), _at(tools, "black", "line_length")]
         for ruff in _ruff_tables(each):
             limits.append(ruff.get("line-length"))
@@ -79,7 +80,7 @@ def _ruff_tables(folder: Path) -> Iterator[dict[str, Any]]:
     """Yield the ruff settings in a folder, and then those that they extend."""
     files = [folder / name for name in (".ruff.toml", "ruff.toml", "pyproject.toml")]
     for file in files:
-        table = read_toml(file)
+        table = _tables(file)
         if ruff := _at(table, "tool", "ruff") if file.name == "pyproject.toml" else table:
             yield ruff
             extended = (file.parent / Path(ruff.get("extend", file)).expanduser()).resolve()
@@ -95,6 +96,13 @@ def _usual_style(root: Path) -> str:
             code = file.read_bytes()
             votes.update({style: len(sign.findall(code)) for style, sign in _STYLE_SIGNS.items()})
     return votes.most_common(1)[0][0]
+
+
+def _tables(file: Path) -> dict[str, Any]:
+    # A template's or a fixture's settings need not be TOML, and must not end the run.
+    with suppress(SitdocError):
+        return read_toml(file)
+    return {}
 
 
 def _at(table: Any, *keys: str) -> Any:

@@ -81,9 +81,10 @@ def test_an_edit_that_is_more_or_less_than_a_doc_is_refused(path, monkeypatch, l
         (CODE.encode("utf-16"), "UTF-16"),
         (b"x = 1\n\n\ny = '\xe9'\n", "not valid utf-8"),
         (b"# coding: nonsense\n", "unknown encoding"),
+        (b"# coding: undefined\n", "not for text"),
         (b"x = " + b"(" * 5000 + b")" * 5000, "too many nested"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_a_file_that_python_cannot_read_is_refused_with_its_cause(path, content, cause):
     path.write_bytes(content)

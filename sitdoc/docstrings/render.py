@@ -59,7 +59,11 @@ def doc_edits(
     width = style.width_at(slot.indent)
     lines = parsed.language.delimit(render(parsed, definition, prose, style, width), width)
     text = "\n".join(slot.indent + line if line else "" for line in lines)
-    return [Edit(slot.span, slot.before + text + slot.after), *slot.spacing]
+    edits = [Edit(slot.span, slot.before + text + slot.after), *slot.spacing]
+    header = slot.joined_header
+    if header and 0 <= style.line_length - len(header.text.expandtabs(4)) < len(" ..."):
+        edits.append(header)
+    return edits
 
 
 def render(

@@ -7,7 +7,7 @@
 
 (return_statement (expression) @return (#not-eq? @return "None"))
 (return_statement (expression_list) @return)
-(yield (_) @yield)
+(yield (_) @yield (#not-eq? @yield "None"))
 (yield "yield" @generator)
 (raise_statement . [(identifier) (attribute)] @raise)
 (raise_statement . (call function: [(identifier) (attribute)] @raise))
@@ -16,7 +16,7 @@
 [(import_statement) (import_from_statement)] @import
 ; Calls that may hand a function to something that reads its docstring.
 ((call function: [(identifier) (attribute) (call)] @_callee) @handover
-  (#match? @_callee "(run|Fire|commands?|route|rule|[tT]ool|function|defaults|wrapper|\\))$"))
+  (#match? @_callee "(run|Fire|commands?|route|rule|[tT]ools?|agent|function|defaults|wrapper|\\))$"))
 
 ; == Views
 

@@ -13,7 +13,7 @@ _CREDENTIAL = re.compile(
     | ://[^\s/:@"']{1,100}:([^\s/@"'{}]{1,200})@
     | \b(?:Bearer|Basic)[ ]((?=[\w.+/=-]*\d)[\w.+/=-]{8,})
     | \b((?:sk|pk|rk|gh[pousr]|github_pat|glpat|xox[abprs]|hf|npm|pypi)[_-]
-         (?=[\w-]*\d)[\w-]{12,} | A[KS]IA[0-9A-Z]{16} | AIza[\w-]{30,} | eyJ[\w.-]{20,})
+         (?=[\w-]{0,200}\d)[\w-]{12,} | A[KS]IA[0-9A-Z]{16} | AIza[\w-]{30,} | eyJ[\w.-]{20,})
     | (-----BEGIN[ A-Z]{0,20}PRIVATE[ ]KEY-----[^-]*)
     | ["'`]((?=[A-Za-z+/=]*\d)(?=[\d+/=]*[A-Za-z])[A-Za-z\d+/=]{24,})["'`]
     """,

@@ -91,6 +91,8 @@ class Slot:
     after: str = "\n"
     # Blank lines that the language's formatter wants elsewhere once the doc is there.
     spacing: tuple[Edit, ...] = ()
+    # A wrapped header as one line, which the formatter wants if it fits once ` ...` has left it.
+    joined_header: Edit | None = None
 
 
 @dataclass(frozen=True)

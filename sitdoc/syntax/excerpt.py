@@ -74,10 +74,11 @@ def _lines(parsed: ParsedFile, definition: Definition) -> list[_Line]:
     hidden += credential_spans(source.code, definition.span)
     if definition.kind is Kind.TYPE:
         # A type is better told by all its members' names than by the first one's body.
-        hidden += [e.body for e in inner if e.body and e.kind not in (Kind.TYPE, Kind.CONSTRUCTOR)]
+        members = (e for e in inner if e.kind not in (Kind.TYPE, Kind.CONSTRUCTOR))
+        hidden += [_body_once_documented(each, each.body) for each in members if each.body]
     # A Python body on its header's line moves down once it has a doc: show it there already.
     breaks = {e.slot.span.end: e.slot.indent for e in inner if e.slot and e.slot.before}
-    hidden += [Span(offset, offset) for offset in breaks]
+    hidden += [e.slot.span for e in inner if e.slot and e.slot.before]
 
     rows: list[tuple[str, list[Span]]] = []
     position, line_number = definition.span.start, 0
@@ -98,6 +99,13 @@ def _lines(parsed: ParsedFile, definition: Definition) -> list[_Line]:
         _Line(min(max(width - widths[0], 0), 40), _clipped(pieces, first=not index))
         for index, (width, (_, pieces)) in enumerate(zip(widths, rows, strict=True))
     ]
+
+
+def _body_once_documented(definition: Definition, body: Span) -> Span:
+    """A Python body starts at its first statement, so a docstring draws the comments below in."""
+    slot = definition.slot
+    is_inside = slot and definition.span.start < slot.span.start < body.start
+    return Span(slot.span.start, body.end) if slot and is_inside else body
 
 
 def _clipped(pieces: list[Span], first: bool) -> tuple[Span, ...]:

@@ -47,11 +47,19 @@ class ParsedFile:
         return [definition.span.start for definition in self.definitions]
 
 
-def extract(path: Path, saved: bytes, language: Language) -> ParsedFile:
+def read_code(path: Path, saved: bytes, language: Language) -> Reader:
     """Parse a file's bytes; raise `FileError` if they are not code that can be edited."""
     _refuse_non_code(saved)
     reader = language.reader(language, Source.decode(path, saved, language.reader.encoding(saved)))
     reader.validate()
+    return reader
+
+
+def extract(path: Path, saved: bytes, language: Language) -> ParsedFile:
+    return definitions_in(read_code(path, saved, language))
+
+
+def definitions_in(reader: Reader) -> ParsedFile:
     unparsed = [Span.of(node) for node in errors(reader.root)]
     sites = [site for site in reader.sites if site.role in (Role.FUNCTION, Role.TYPE)]
     file_skip = _file_skip(reader, sites[0]) if sites else None
@@ -126,10 +134,15 @@ def _file_skip(reader: Reader, first: Site) -> Skip | None:
             marks.SKIP_DEFINITION.search(reader.text(comment)) for comment in apart
         ):
             return Skip.MARKED
-    code = reader.source.code
-    minified = len(code) > _MINIFIED_LINE_BYTES * (code.count(reader.source.newline) + 4)
-    if minified or any(
-        marks.GENERATED.search(reader.text(node)) for node in reader.preamble(first)
-    ):
-        return Skip.GENERATED
-    return None
+    preamble = map(reader.text, reader.preamble(first))
+    is_generated = _is_minified(reader) or any(map(marks.GENERATED.search, preamble))
+    return Skip.GENERATED if is_generated else None
+
+
+def _is_minified(reader: Reader) -> bool:
+    """Tell whether the lines are very long, and not just those that hold data."""
+    source = reader.source
+    starts = (site.node.start_byte for site in reader.sites if site.name)
+    if len(source.code) <= _MINIFIED_LINE_BYTES * (source.code.count(source.newline) + 4):
+        return False
+    return any(source.next_line(at) - source.line_start(at) > _MINIFIED_LINE_BYTES for at in starts)

@@ -5,10 +5,13 @@ import re
 SKIP_DEFINITION = re.compile(r"\bsitdoc: ?skip\b(?!-)")
 SKIP_FILE = re.compile(r"\bsitdoc: ?skip-file\b")
 GENERATED = re.compile(
-    r"@generated\b|\bdo not (?:edit|modify)\b(?:\W*$| this file| by hand| manually| directly|[.!])"
+    r"@generated\b|\bdo not (?:edit|modify) (?:this file|by hand|manually|directly)"
+    r"|\bthis file (?:is|was|has been) (?:auto-?|automatically |machine[- ])generated\b"
+    # As an order, and not as in "these functions do not modify".
+    r"|(?:(?<![a-z] )|(?<=please )|(?=(?-i:DO)))\bdo not (?:edit|modify)\b(?:\W*$|[.!])"
     # At the start of a line, unless it carries on a sentence or only quotes the words.
-    r"|^(?!(?:(?<=[\w,]\n)|(?<=[\w,]\r\n))\W*(?-i:[a-z]))"
-    r"\W*(?:this (?:file|code|module|class) (?:is|was|has been) |code |file )?"
+    r"|^(?!(?:(?<=[\w,]\n)|(?<=[\w,]\r\n))[^\w\n]*(?-i:[a-z]))"
+    r"[^\w\n]*(?:this (?:file|code|module|class) (?:is|was|has been) |code |file )?"
     r"(?:auto-?|automatically |machine[- ])?generated (?:by|from|with|file|code|automatically)\b"
     r"(?!['`])",
     re.IGNORECASE | re.MULTILINE,

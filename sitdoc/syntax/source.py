@@ -12,7 +12,8 @@ from tree_sitter import Node
 from sitdoc.errors import FileError
 
 LINE_BREAK = re.compile(rb"\r\n|\r|\n")
-_INDENT = re.compile(rb"[ \t]*")
+# A form feed sets the column back to zero.
+_INDENT = re.compile(rb"(?:[ \t]*\f)*([ \t]*)")
 
 
 class Span(NamedTuple):
@@ -90,9 +91,8 @@ class Source:
 
     def indent(self, offset: int) -> str:
         """Return the indentation of the line holding `offset`."""
-        start = self.line_start(offset)
-        found = _INDENT.match(self.code, start + self.code.startswith(b"\f", start))
-        return found.group().decode() if found else ""
+        found = _INDENT.match(self.code, self.line_start(offset))
+        return found[1].decode() if found else ""
 
     def starts_line(self, offset: int) -> bool:
         return not self.code[self.line_start(offset) : offset].strip()

@@ -19,7 +19,7 @@ _DECORATORS = {
     Skip.SETTER: r".*\.(setter|deleter)",
     Skip.OVERRIDE: r"(.*\.)?overrides?",
     Skip.WRAPPED: r"(.*\.)?(wraps|\w*(copy|inherit|append)_?doc\w*)",
-    Skip.COMMAND: r"(.*\.)?((sub|slash_|hybrid_)?command|group)|.*\.callback"
+    Skip.COMMAND: r"(.*\.)?((sub|slash_|hybrid_)?command|group)|argh\.\w+"
     r"|(async|rich_)?click\.(option|argument)|(invoke|fabric)\.task|nox\.session"
     r"|hydra\.main|.*\.(line|cell|line_cell)_magic",
     Skip.ROUTE: r"(.*\.)?((api_)?route|api_view|websocket|view_config)"
@@ -32,20 +32,30 @@ _DECORATORS = {
 _HTTP_METHOD = re.compile(r"(?!.*mock\.).*\.(get|post|put|patch|delete|head|options|trace)")
 # Matched against the full name of each of a class's ancestors.
 _BASES = {
-    Skip.SCHEMA: r"(.*\.)?(BaseModel|BaseSettings|RootModel|SQLModel)"
-    r"|(ninja|marshmallow|graphene|msgspec|rest_framework\.serializers)\..*",
+    Skip.SCHEMA: r"(.*\.)?(BaseModel|BaseSettings|RootModel|SQLModel)|graphene\..*"
+    r"|(pydantic|ninja|marshmallow|msgspec|rest_framework)\..*(Model|Schema|Struct|Serializer)",
     Skip.TOOL: r"dspy\.(.*\.)?Signature|(langchain|crewai|smolagents).*Tool",
     Skip.ROUTE: r"(rest_framework\.(views|viewsets|generics)|flask_rest\w+|flask\.views)\..*",
     Skip.TEST: r"(.*\.)?\w*TestCase",
 }
 # Calls that publish the docstring of what they are handed.
 _REGISTRARS = {
-    Skip.COMMAND: r"typer\.run|Fire|dispatch_commands?|add_commands?|defopt\.run|clize\.run"
-    r"|(?:command|callback)\([^()]*\)",
-    Skip.ROUTE: r"add_(?:api_)?route|add_url_rule|(?:route|get|post|put|delete)\([^()]*\)",
-    Skip.TOOL: r"add_tool|from_function|from_defaults|(?:Function)?Tool|tool\([^()]*\)",
+    Skip.COMMAND: r"typer\.run|Fire|dispatch_commands?|add_commands|defopt\.run|clize\.run"
+    r"|(?:command|callback)\(.*\)",
+    Skip.ROUTE: r"add_(?:api_)?route|add_url_rule|(?:route|get|post|put|delete)\(\s*f?['\"]/.*\)",
+    Skip.TOOL: r"(?:add|bind)_tools?|from_function|from_defaults|(?:Function)?Tool|tool(?:\(.*\))?"
+    r"|create_\w*agent",
+    Skip.WRAPPED: r"wraps\(.*\)",
 }
-_DOC_USE = re.compile(r"(\w+)\.__doc__|\bgetdoc\(\s*(?:\w+\.)*(\w+)")
+# typer's takes only keywords; Dash's takes its outputs, and ExitStack's is not called.
+_CLI_CALLBACK = re.compile(r"\.callback\(\s*(?:\)|\w+\s*=)")
+_DOC_USE = re.compile(
+    r"\b(\w+)\.__doc__|\b(?:getdoc\(|getattr\((?=[\w.]+, *.__doc__))\s*(?:\w+\.)*(\w+)"
+)
+# `wrapper.__doc__ = function.__doc__` only hands a doc on.
+_DOC_COPY = re.compile(r"\.__doc__ *= *(?:\w+\.__doc__|getattr\(\w+, *.__doc__.*)(?= *[\r\n]|\Z)")
+# A name that is passed or listed, rather than called.
+_VALUE = re.compile(r"\b(\w+)(?=\s*[,)\]}])")
 _SUPER_CALL = re.compile(r"\bsuper\([\w., ]*\)\.(\w+)\(")
 _UNBOUND_CALL = re.compile(r"(?<![\w.])([\w.]+)\(\s*self\b")
 _TOOL_LIST = re.compile(r"\btools\s*=\s*\[([^\[\]]*)\]")
@@ -77,8 +87,10 @@ class Behaviour:
         return [child for child in outermost.children if child.type == "decorator"]
 
     def _callee(self, decorator: Node) -> str:
-        expression = self.reader.text(next(iter(code_children(decorator)), None))
-        return self.module.full_name(expression.partition("(")[0].strip())
+        node: Node | None = decorator
+        while node and node.type in ("decorator", "call", "parenthesized_expression"):
+            node = next(iter(code_children(node)), None)
+        return self.module.full_name(re.sub(r"[\s\\]", "", self.reader.text(node)))
 
     def _decorator_skip(self, site: Site) -> Skip | None:
         for decorator in self._decorator_nodes(site):
@@ -87,6 +99,8 @@ class Behaviour:
                 return skip
             if _HTTP_METHOD.fullmatch(name) and "(" in self.reader.text(decorator):
                 return Skip.ROUTE
+            if name.endswith(".callback") and _CLI_CALLBACK.search(self.reader.text(decorator)):
+                return Skip.COMMAND
             if name in self._doc_handlers:
                 return Skip.INTROSPECTED
         return None
@@ -113,6 +127,8 @@ class Behaviour:
             return Skip.TEST
         if name.startswith(("t_", "p_")) and self._is_grammar:
             return Skip.GRAMMAR
+        if site.parent is None and name in self._values_with_read_docs:
+            return Skip.INTROSPECTED
         if self._fires_whole_module and not site.is_local:
             return Skip.COMMAND
         return self._method_skip(site, site.parent) if site.parent and site.is_member else None
@@ -162,15 +178,15 @@ class Behaviour:
         if "doc" in self.code:
             skips = {a or b: Skip.INTROSPECTED for a, b in _DOC_USE.findall(self._bare_code)}
         for call in self.reader.captures["handover"]:
-            callee = self.reader.text(call.child_by_field_name("function"))
-            names = re.findall(r"(\w+)(?=\s*[,)\]}]|\(\))", self._arguments(call))
+            callee = self.module.full_name(self.reader.text(call.child_by_field_name("function")))
+            names = re.findall(r"\b(\w+)(?=\s*[,)\]}]|\(\))", self._arguments(call))
             if callee.endswith("update_wrapper"):
                 skips |= dict.fromkeys(names[:1], Skip.WRAPPED)
             for skip, registrars in _REGISTRARS.items():
-                if re.fullmatch(rf"(?:.*\.)?(?:{registrars})", callee):
+                if re.fullmatch(rf"(?:.*\.)?(?:{registrars})", callee, re.DOTALL):
                     skips |= dict.fromkeys(names, skip)
         for tools in _TOOL_LIST.findall(self.code) if "tools" in self.code else ():
-            skips |= dict.fromkeys(re.findall(r"\w+", tools), Skip.TOOL)
+            skips |= dict.fromkeys(_VALUE.findall(tools + ","), Skip.TOOL)
         return skips
 
     def _arguments(self, call: Node) -> str:
@@ -190,9 +206,18 @@ class Behaviour:
         """The file's own functions and classes that read a docstring, for use as decorators."""
         return {
             self.reader.name(site)
-            for site in (self.reader.sites if "__doc__" in self.code else ())
-            if site.parent is None and b".__doc__" in (site.node.text or b"")
+            for site in (self.reader.sites if "doc" in self.code else ())
+            if site.parent is None and _doc_reads(self.reader.text(site.node))
         }
+
+    @cached_property
+    def _values_with_read_docs(self) -> set[str]:
+        """The names that are passed or listed, in a file that reads the doc of some variable."""
+        if "__doc__" not in self.code and "getdoc" not in self.code:
+            return set()
+        known = {"self", "cls", *self.module.imports, *map(self.reader.name, self.reader.sites)}
+        reads_variable = _doc_reads(self._bare_code) - known
+        return set(_VALUE.findall(self._bare_code)) if reads_variable else set()
 
     @cached_property
     def _is_test_file(self) -> bool:
@@ -207,6 +232,11 @@ class Behaviour:
     @cached_property
     def _fires_whole_module(self) -> bool:
         return "fire" in self.module.packages and "Fire()" in self.code
+
+
+def _doc_reads(code: str) -> set[str]:
+    """Return the names whose docstring the code reads or replaces."""
+    return {a or b for a, b in _DOC_USE.findall(_DOC_COPY.sub("", code))}
 
 
 def _first_match(patterns: dict[Skip, str], name: str) -> Skip | None:

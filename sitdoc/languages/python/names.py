@@ -1,5 +1,6 @@
 """What the names in a module stand for, followed through imports without running anything."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,7 +15,10 @@ from sitdoc.syntax.sites import Role, Site
 from sitdoc.syntax.source import Source
 from sitdoc.syntax.tree import code_children
 
-_OWN_DOC = (b"self.__doc__", b"cls.__doc__", b"__class__.__doc__", b"(self).__doc__")
+_OWN_DOC = re.compile(
+    rb"(?:\b(?:self|cls|__class__)|\(self\))\.__doc__(?! *=[^=])"
+    rb"|\bgetdoc\((?:self|cls|self\.__class__|type\(self\))\)"
+)
 
 
 @dataclass(frozen=True)
@@ -95,7 +99,7 @@ def describe_class(reader: Reader, site: Site) -> Class:
     return Class(
         bases=tuple(base for base in bases if "=" not in base and "(" not in base),
         methods=frozenset(reader.name(child) for child in site.children),
-        reads_own_doc=b"__doc__" in code and any(use in code for use in _OWN_DOC),
+        reads_own_doc=b"doc" in code and bool(_OWN_DOC.search(code)),
     )
 
 

@@ -9,6 +9,7 @@ from io import BytesIO
 from tree_sitter import Language, Parser, Tree
 
 from sitdoc.errors import FileError
+from sitdoc.syntax.tree import errors
 
 _LONE_CR = re.compile(rb"\r(?!\n)")
 _LEXEME = re.compile(
@@ -16,24 +17,29 @@ _LEXEME = re.compile(
       (?P<string> '''(?:\\.|[^\\])*?''' | \"""(?:\\.|[^\\])*?\"""
                 | '(?:\\\r?.|[^\\'\n])*' | "(?:\\\r?.|[^\\"\n])*" )
     | (?P<blank> \#[^\n]* | \\?\r?\n )
+    | (?P<decorator> ^[ \t]*@ )
+    | (?P<header> \b(?:def|class|type)[ \t]+\w+ (?P<generic> [ \t]*\[ )? )
+    | (?P<equals> = )
     | (?P<opening> [(\[{] )
     | (?P<closing> [)\]}] )
     """,
-    re.VERBOSE | re.DOTALL,
+    re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
 _DOCUMENTED = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 def declared_encoding(saved: bytes) -> str:
+    # Unlike Python itself, tokenize wants the lines up to the declaration to be UTF-8.
+    readable = _LONE_CR.sub(b"\n", saved).decode(errors="replace").encode()
     try:
-        encoding, _ = tokenize.detect_encoding(BytesIO(_LONE_CR.sub(b"\n", saved)).readline)
+        encoding, _ = tokenize.detect_encoding(BytesIO(readable).readline)
         saved.decode(encoding)
     except SyntaxError as error:
         raise FileError(error.msg, 1) from error
     except UnicodeDecodeError as error:
         line = saved.count(b"\n", 0, error.start) + 1
         raise FileError(f"is not valid {error.encoding}, and declares no other", line) from error
-    except LookupError as error:
+    except (LookupError, UnicodeError) as error:
         raise FileError("declares an encoding that is not for text", 1) from error
     return encoding
 
@@ -43,21 +49,34 @@ def parse_tree(grammar: Language, code: bytes) -> Tree:
     code = _LONE_CR.sub(b"\n", code)
     tree = parser.parse(code)
     if tree.root_node.has_error:
-        # The grammar takes a dedent inside brackets for the end of a block.
-        retried = parser.parse(_without_breaks_in_brackets(code))
-        return tree if retried.root_node.has_error else retried
+        return min(tree, parser.parse(_simplified(code)), key=_damage)
     return tree
 
 
-def _without_breaks_in_brackets(code: bytes) -> bytes:
-    depth = 0
+def _damage(tree: Tree) -> int:
+    return sum(1 + node.end_byte - node.start_byte for node in errors(tree.root_node))
 
-    def blanked(lexeme: re.Match[bytes]) -> bytes:
-        nonlocal depth
-        depth += (lexeme.lastgroup == "opening") - (lexeme.lastgroup == "closing")
-        return b" " * len(lexeme[0]) if depth and lexeme.lastgroup == "blank" else lexeme[0]
 
-    return _LEXEME.sub(blanked, code)
+def _simplified(code: bytes) -> bytes:
+    """Return a copy of the same length without the valid forms that the grammar misreads.
+
+    It takes a dedent inside brackets, or a comment's below a decorator, for the end of a block,
+    and it does not know that a type parameter can have a default.
+    """
+    depth, in_decorators, in_type_parameters = 0, False, False
+
+    def simpler(lexeme: re.Match[bytes]) -> bytes:
+        nonlocal depth, in_decorators, in_type_parameters
+        kind, text = lexeme.lastgroup, lexeme[0]
+        if not depth:
+            in_decorators = kind == "decorator" or (in_decorators and kind != "header")
+            in_type_parameters = bool(lexeme["generic"])
+        depth += (kind == "opening" or bool(lexeme["generic"])) - (kind == "closing")
+        if kind == "blank" and (depth or (in_decorators and text.startswith(b"#"))):
+            return b" " * len(text)
+        return b"," if kind == "equals" and in_type_parameters and depth == 1 else text
+
+    return _LEXEME.sub(simpler, code)
 
 
 def parse_ast(code: bytes) -> ast.Module | None:
@@ -81,6 +100,8 @@ def _is_newer_syntax(text: str) -> bool:
 
     try:
         libcst.parse_module(text)
+    except libcst.CSTLogicError:  # it has parsed the code, but cannot join template strings
+        return True
     except (libcst.ParserSyntaxError, libcst.CSTValidationError, RecursionError):
         return False
     return True

@@ -25,10 +25,10 @@ def docstring_pieces(body: Node | None) -> list[Node]:
     while value.type == "parenthesized_expression":
         value = code_children(value)[0]
     pieces = code_children(value) if value.type == "concatenated_string" else [value]
-    return pieces if all(map(_is_plain_string, pieces)) else []
+    return pieces if all(map(is_plain_string, pieces)) else []
 
 
-def _is_plain_string(node: Node) -> bool:
+def is_plain_string(node: Node) -> bool:
     return node.type == "string" and not (node.children[0].text or b"").strip(b"rRuU'\"")
 
 
@@ -48,7 +48,7 @@ def colon_of(definition: Node) -> Node | None:
     return next((child for child in definition.children if child.type == ":"), None)
 
 
-def slot_in(source: Source, definition: Node, outermost: Node) -> Slot | None:
+def slot_in(source: Source, definition: Node, outermost: Node, unit: str) -> Slot | None:
     colon, statements = colon_of(definition), code_children(definition.child_by_field_name("body"))
     if not colon or not statements:
         return None
@@ -61,10 +61,16 @@ def slot_in(source: Source, definition: Node, outermost: Node) -> Slot | None:
         line = source.next_line(colon.end_byte)
         while _LEADING_DIRECTIVE.match(source.code, line):
             line = source.next_line(line)
-        add_blank = wants_blank and not _is_blank(source, line)
-        return Slot(
-            Span(line, line), source.indent(first.start_byte), after="\n" + "\n" * add_blank
-        )
+        text_line = line
+        while _is_blank(source, text_line):
+            text_line = source.next_line(text_line)
+        indent = source.indent(first.start_byte)
+        above_first = source.lines(Span(text_line, first.start_byte))
+        is_parted = any(_is_blank(source, each.start) for each in above_first)
+        if definition.type == "class_definition" or (wants_blank and not is_parted):
+            return Slot(Span(line, line), indent, after="\n" + "\n" * (line == text_line))
+        # Linters allow no other blank line below a function's docstring, so it takes their place.
+        return Slot(Span(line, text_line), indent)
 
     # The body moves to a line of its own, where a directive would no longer cover the header.
     end = statements[-1].end_byte
@@ -72,22 +78,36 @@ def slot_in(source: Source, definition: Node, outermost: Node) -> Slot | None:
     if _TRAILING_DIRECTIVE.search(source.code, end, following):
         return None
     outer_indent = source.indent(definition.start_byte)
-    indent = outer_indent + _indent_unit(source, outer_indent)
+    if outer_indent and ("\t" in outer_indent) != (unit == "\t"):
+        unit = "\t" if "\t" in outer_indent else "    "
+    indent = outer_indent + unit
     # Formatters let `def f(): ...` touch the next definition, but only while it is one line.
     neighbour = outermost.next_named_sibling
+    while neighbour and neighbour.is_extra:
+        neighbour = neighbour.next_named_sibling
     spacing = []
     if neighbour and neighbour.type in _DEFINITIONS and not _is_blank(source, following):
         spacing.append(Edit(Span(following, following), "\n" if outer_indent else "\n\n"))
-    return Slot(gap, indent, "\n", "\n" + "\n" * wants_blank + indent, tuple(spacing))
+    after = "\n" + "\n" * wants_blank + indent
+    return Slot(gap, indent, "\n", after, tuple(spacing), _joined_header(source, definition, gap))
+
+
+def _joined_header(source: Source, definition: Node, gap: Span) -> Edit | None:
+    """Return a stub's header on one line, if it is wrapped as formatters do it for length alone."""
+    header = Span(source.line_start(definition.start_byte), gap.start)
+    lines = [source.text(line) for line in source.lines(header)]
+    if len(lines) != 3 or not source.code.startswith(b"...", gap.end):
+        return None
+    opening, items, closing = lines[0], lines[1].strip(), lines[2].strip()
+    is_plain = opening.endswith("(") and closing.startswith(")") and not items.endswith(",")
+    return Edit(header, opening + items + closing) if is_plain and "#" not in items else None
 
 
 def _is_blank(source: Source, line: int) -> bool:
     return bool(LINE_BREAK.match(source.code[line : source.next_line(line)].lstrip(b" \t")))
 
 
-def _indent_unit(source: Source, outer_indent: str) -> str:
-    if "\t" in outer_indent:
-        return "\t"
+def indent_unit(source: Source) -> str:
     found = _FIRST_INDENT.search(source.code)
     unit = found[1].decode() if found else ""
-    return unit if unit == "  " or (unit == "\t" and not outer_indent) else "    "
+    return unit if unit in ("  ", "\t") else "    "

@@ -23,6 +23,7 @@ _PUBLIC_SPECIAL = CONSTRUCTORS | {"__call__"}
 _NO_RESULT = re.compile(r"""['"]?(\w+\.)?(None|NoReturn|Never)['"]?""")
 _ITERATOR = re.compile(r"(?:\w+\.)*(?:Async)?(?:Iterator|Iterable|Generator)\[(.*)\]")
 _STUB_STATEMENT = re.compile(r"pass|\.\.\.|raise NotImplemented.*", re.DOTALL)
+_ABOUT_THE_FILE = re.compile(r"@generated|DO NOT EDIT|(?i:this (file|module))")
 # Decorators known to leave parameters and result as they are.
 _TRANSPARENT = re.compile(r"(.*\.)?(\w*method|\w*property|(lru_)?cache|final|override|setter)")
 
@@ -64,7 +65,9 @@ class PythonReader(Reader):
 
     def parameters(self, site: Site) -> Iterator[Parameter]:
         nodes = code_children(site.part("parameters"))
-        has_receiver = site.is_member and "staticmethod" not in self._decorators(site)
+        has_receiver = site.is_member and (
+            self.name(site) == "__new__" or "staticmethod" not in self._decorators(site)
+        )
         for index, node in enumerate(nodes):
             typed = node.named_children[0] if node.type == "typed_parameter" else node
             label = self.text(node.child_by_field_name("name") or typed)
@@ -117,7 +120,7 @@ class PythonReader(Reader):
         return None
 
     def slot(self, site: Site) -> Slot | None:
-        return placement.slot_in(self.source, site.node, self.outermost(site))
+        return placement.slot_in(self.source, site.node, self.outermost(site), self._indent_unit)
 
     def skip(self, site: Site) -> Skip | None:
         return self._behaviour.skip(site)
@@ -126,7 +129,14 @@ class PythonReader(Reader):
         return (placement.colon_of(site.node) or site.node).end_byte
 
     def preamble(self, first: Site) -> list[Node]:
-        return super().preamble(first) + placement.docstring_pieces(self.root)
+        docstring = placement.docstring_pieces(self.root)
+        code_start = code_children(self.root)[bool(docstring)].start_byte
+        # Further down, a comment mostly speaks of one constant.
+        return docstring + [
+            comment
+            for comment in super().preamble(first)
+            if comment.start_byte < code_start or _ABOUT_THE_FILE.search(self.text(comment))
+        ]
 
     def _decorators(self, site: Site) -> list[str]:
         return self._behaviour.decorators(site)
@@ -143,6 +153,10 @@ class PythonReader(Reader):
     @cached_property
     def _behaviour(self) -> Behaviour:
         return Behaviour(self)
+
+    @cached_property
+    def _indent_unit(self) -> str:
+        return placement.indent_unit(self.source)
 
     @cached_property
     def _ast(self) -> ast.Module | None:
@@ -166,7 +180,8 @@ class PythonReader(Reader):
 
 def _is_worth_listing(exception: str, is_stub: bool) -> bool:
     # A lower-case name is a variable or a factory; a stub's error is for those who implement it.
-    return exception.rpartition(".")[2].lstrip("_")[:1].isupper() and not is_stub
+    *_, last = names = exception.split(".")
+    return all(map(str.isidentifier, names)) and last.lstrip("_")[:1].isupper() and not is_stub
 
 
 def _item_type(return_type: str) -> str:
