@@ -188,6 +188,7 @@ def test_trait_impls_and_marked_definitions_are_skipped(read):
         ("#[doc(hidden)]\nstruct S;\nimpl S {\nfn f() {}\n}", Skip.HIDDEN),
         ("mod m {\n#![doc(hidden)]\nfn f() {}\n}", Skip.HIDDEN),
         ("#[derive(\nDebug, // for logs\nclap::Parser,\n)]\nstruct S;", Skip.COMMAND),
+        ('#![cfg_attr(feature = "bench", feature(test))]\nstruct S;', None),
         ('#[cfg_attr(feature = "a", derive(schemars::JsonSchema))]\nenum E {}', Skip.SCHEMA),
         ("#[Object]\nimpl Query {\nasync fn f() {}\n}", Skip.SCHEMA),
         ('#[utoipa::path(get, path = "/")]\nfn f() {}', Skip.ROUTE),

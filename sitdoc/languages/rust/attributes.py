@@ -32,7 +32,7 @@ _FORMS = {
     Skip.HIDDEN: re.compile(r"doc\((?:[\w=\"]+,)*hidden[,)]"),
 }
 _PATH = re.compile(r"[\w:]+")
-_INNERMOST_GROUP = re.compile(r"\b(?:not|any|all)\([^()]*\)")
+_INNERMOST_GROUP = re.compile(r"\b(?:not|any|all|feature)\([^()]*\)")
 
 
 class Attributes:
@@ -77,7 +77,7 @@ def _without_strings(item: Node) -> str:
 def _macro_paths(attribute: str) -> Iterator[str]:
     """Yield the macros that an attribute runs."""
     if attribute.startswith("cfg_attr("):
-        # Leave out the condition, in which `test` is no macro.
+        # Leave out the condition and `feature(test)`, in which `test` is no macro.
         yield from _PATH.findall(_INNERMOST_GROUP.sub("", attribute).partition(",")[2])
     else:
         paths = _PATH.findall(attribute)
