@@ -34,6 +34,7 @@ class Settings:
     line_length: int | None = None
     min_confidence: float | None = None
     model: str | None = None
+    source_url: str | None = None
     style: str | None = None
     summary_only: bool = False
     sync: bool = False
@@ -112,6 +113,11 @@ def _parse(table: Any, file: Path) -> Settings:
         "line-length": ("a whole number above 0", lambda v: _is(int)(v) and v > 0, int),
         "min-confidence": ("from 0 to 1", lambda v: _is(int, float)(v) and 0 <= v <= 1, float),
         "model": ("a name, folder or Hub id", _is(str), lambda value: _model(value, folder)),
+        "source-url": (
+            "an address that starts with http:// or https://",
+            lambda value: _is(str)(value) and value.startswith(("http://", "https://")),
+            str,
+        ),
         "style": (f"one of {', '.join(PYTHON_STYLES)}", lambda v: v in PYTHON_STYLES, str),
         "summary-only": ("true or false", _is(bool), bool),
         "sync": ("true or false", _is(bool), bool),

@@ -46,6 +46,19 @@ class Entry:
         """The name of the parameter that it describes, or describes a part of."""
         return self.field.name.partition(".")[0].removesuffix("[]")
 
+    def text_in(self, lines: Sequence[str]) -> list[str]:
+        """Return `text` as the doc's lines lay it out; the first is what follows the label."""
+        own = lines[self.lines.start : self.lines.stop]
+        # The text is the end of its lines, so all before that many characters is the label.
+        label = len("".join("".join(own).split())) - len("".join(self.text.split()))
+        for index, line in enumerate(own):
+            columns = [at for at, character in enumerate(line) if not character.isspace()]
+            if label < len(columns):
+                first = ["", line] if index and not label else [line[columns[label] :]]
+                return [*first, *own[index + 1 :]]
+            label -= len(columns)
+        return [""]
+
 
 @dataclass(frozen=True)
 class ReadDoc:

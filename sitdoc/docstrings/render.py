@@ -5,20 +5,17 @@ import textwrap
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
-from importlib import resources
 from pathlib import Path
-from traceback import extract_tb
 from typing import TYPE_CHECKING, Any
 
-from sitdoc.errors import SitdocError
 from sitdoc.summarize.doubt import Prose
 from sitdoc.summarize.request import Part
 from sitdoc.syntax.definition import Definition, Slot
 from sitdoc.syntax.extract import ParsedFile
 from sitdoc.syntax.language import Language
 from sitdoc.syntax.source import Edit
+from sitdoc.templating import blaming, new_environment
 
-# Jinja is loaded when a doc is first rendered, so that `check` starts without it.
 if TYPE_CHECKING:
     from jinja2 import Environment
     from jinja2.runtime import Context
@@ -79,7 +76,7 @@ def render(
         }
 
     signature, described = definition.signature, entries(Part.PARAMETER)
-    try:
+    with blaming(f"{style.convention}.jinja"):
         text = (
             _environment(style.templates)
             .get_template(f"{style.convention}.jinja")
@@ -99,9 +96,6 @@ def render(
             )
         )
         _check_output(text)
-    # A project's template is a program, and can fail in any way.
-    except Exception as error:
-        raise SitdocError(f"template {style.convention}.jinja: {_cause(error)}") from error
     # Templates may leave a blank line for each section that is absent.
     return [line.rstrip() for line in re.sub(r"\n{3,}", "\n\n", text).strip().split("\n")]
 
@@ -145,12 +139,6 @@ def _check_output(text: str) -> None:
         raise ValueError(f"it writes the control character {found[0]!r}")
 
 
-def _cause(error: Exception) -> str:
-    lines = [f.lineno for f in extract_tb(error.__traceback__) if f.filename.endswith(".jinja")]
-    message = str(error).partition("\n")[0] or type(error).__name__
-    return f"line {lines[-1]}: {message}" if lines else message
-
-
 def _wrap(context: "Context", text: str, indent: int = 0, hang: int = 0, reserve: int = 0) -> str:
     text = _SPACE_AFTER_TAG.sub(rf"\1{_UNBREAKABLE}", text)
     return "\n".join(wrapped(text, context["width"] - reserve, " " * indent, " " * (indent + hang)))
@@ -160,29 +148,11 @@ def _first_fitting(context: "Context", choices: list[Any]) -> Any:
     return next((text for text in choices if len(text) <= context["width"]), choices[-1])
 
 
-def _template(name: str, folders: list[Path]) -> tuple[str, str, None]:
-    """Find a template's text. A cloned project must not read other files into its docs."""
-    for folder in folders:
-        if (file := (folder / name).resolve()).is_file():
-            if file.suffix != ".jinja" or not file.is_relative_to(folder.resolve()):
-                raise ValueError(f"{name} is not a .jinja file inside {folder}")
-            return file.read_text("utf-8-sig"), str(file), None
-    raise ValueError(f"there is no template {name}")
-
-
 @cache
 def _environment(own_templates: Path | None) -> "Environment":
-    from jinja2 import FunctionLoader, StrictUndefined, pass_context
-    from jinja2.sandbox import ImmutableSandboxedEnvironment
+    from jinja2 import pass_context
 
-    folders = [Path(str(f)) for f in (own_templates, resources.files("sitdoc.templates")) if f]
-    environment = ImmutableSandboxedEnvironment(
-        loader=FunctionLoader(lambda name: _template(name, folders)),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
+    environment = new_environment(own_templates)
     environment.filters |= {
         "wrap": pass_context(_wrap),
         "first_fitting": pass_context(_first_fitting),

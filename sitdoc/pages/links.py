@@ -1,0 +1,142 @@
+"""Gives each name a heading and an address, and finds the address that a doc's reference means."""
+
+import builtins
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from itertools import count
+from typing import NamedTuple
+
+from sitdoc.pages.api import Item, Key, Module, Named, key_of, module_of
+from sitdoc.pages.markup import text as md
+from sitdoc.pages.site import Page, Site
+
+# The headings that the templates write themselves.
+_FIXED_HEADINGS = ("constants", "modules", "re-exports")
+_SEPARATORS = {"rust": "::", "php": "::", "ruby": "::"}
+_REFERENCE = re.compile(r"[*&]?(?:module:)?([\w$.:#\\/~-]{1,200}[?!=]?)(\(.*\)|<.*>)?")
+_SELF = ("self", "Self", "this", "$this", "static", "cls")
+
+
+class Place(NamedTuple):
+    page: Page
+    # Empty for the top of the page.
+    anchor: str = ""
+
+
+class Links:
+    def __init__(self, site: Site, files: Mapping[Page, str], frozen: Collection[Page]) -> None:
+        self._site, self._files, self._frozen = site, files, frozen
+        self.headings: dict[tuple[Page, Key, Item], str] = {}
+        self._places: dict[Named, Place] = {}
+        self._by_path: dict[tuple[str, Key], Named] = {}
+        self._by_ending: dict[tuple[str, Key], list[Item]] = defaultdict(list)
+        self._paths: dict[Item, Key] = {}
+        for page in site.pages:
+            self._add(page)
+
+    def address(self, named: Named | None, origin: Page | None) -> str:
+        if not named or not (place := self._places.get(named)):
+            return ""
+        anchor = f"#{place.anchor}" if place.anchor and place.page not in self._frozen else ""
+        return anchor if place.page is origin else self._files[place.page] + anchor
+
+    def find(self, reference: str, near: Named, is_meant: bool) -> Named | None:
+        """Return what a name means in the doc of `near`.
+
+        Code that was not meant as a reference is linked only where its meaning is plain.
+        """
+        if not (found := _REFERENCE.fullmatch(reference)):
+            return None
+        key = tuple(step for step in key_of(found[1].replace("~", ".")) if step != "prototype")
+        module = module_of(near)
+        is_plain_word = len(key) == 1 and found[1].isalpha() and found[1].islower() and not found[2]
+        if not key or (not is_meant and (is_plain_word or key[0] in _SELF[:1] * (len(key) == 1))):
+            return None
+        names = self._site.names(module)
+        holders = (
+            [each for each in near.lineage() if each.is_type] if isinstance(near, Item) else []
+        )
+        for holder in holders:
+            if named := names.in_type(holder, key[key[0] in _SELF :]):
+                return named
+        named = names.in_module(module, key) or names.absolute(key, module)
+        if named or (key[0] in module.imports and not names.in_module(module, key[:1])):
+            return named
+        return self._elsewhere(key, module, holders, is_meant or not key[0].islower())
+
+    def _elsewhere(
+        self, key: Key, module: Module, holders: list[Item], may_guess: bool
+    ) -> Named | None:
+        """Look in the namespaces around a definition, and then for the only one of that name."""
+        family = module.family
+        scope = self._paths.get(holders[0], ()) if holders else module.key
+        for length in range(len(scope), -1, -1):
+            if named := self._by_path.get((family, scope[:length] + key)):
+                return named
+        if not may_guess or (family == "python" and hasattr(builtins, key[0])):
+            return None
+        if len(candidates := self._by_ending.get((family, key), [])) == 1:
+            return candidates[0]
+        holder = self._by_ending.get((family, key[:-1]), [])
+        return self._site.names(module).in_type(holder[0], key[-1:]) if len(holder) == 1 else None
+
+    def _add(self, page: Page) -> None:
+        first = page.modules[0]
+        self._places |= dict.fromkeys(page.modules, Place(page))
+        taken = {*_FIXED_HEADINGS, *_slugs(page.title)}
+        for path, item in self._site.walk(page):
+            if item.is_variable and not item.owner:
+                place = Place(page, _FIXED_HEADINGS[0])
+            elif not self._site.has_entry(item):
+                # It stands in a table or a list under its type's heading.
+                place = self._places.get(item.owner or item, Place(page))
+            else:
+                heading, anchor = _heading(path, item, taken)
+                self.headings[page, path, item] = heading
+                place = Place(page, anchor)
+            if item not in self._places and (self._site.has_entry(item) or not item.is_type):
+                self._places[item] = place
+                self._index(item, first.key + key_of(".".join(path)))
+
+    def _index(self, item: Item, path: Key) -> None:
+        family = item.module.family
+        self._paths[item] = path
+        self._by_path.setdefault((family, path), item)
+        # A member is not known by its bare name outside its type.
+        for length in range(1 if item.is_type or not item.owner else 2, len(path) + 1):
+            self._by_ending[family, path[-length:]].append(item)
+
+
+def spelled(path: Key, item: Item) -> str:
+    """Join a member's name to those of its types, as its language's docs do."""
+    language = item.module.language
+    separator = last = _SEPARATORS.get(language, ".")
+    if language == "ruby" and not item.is_type:
+        last = "." if item.kind == "class method" else "#"
+    return last.join(filter(None, (separator.join(path[:-1]), path[-1])))
+
+
+def _heading(path: Key, item: Item, taken: set[str]) -> tuple[str, str]:
+    """Return a heading whose slug is new, and that slug if every renderer makes the same one.
+
+    Renderers number repeated slugs in different ways, so none may repeat.
+    """
+    name = spelled(path, item)
+    for attempt in count():
+        suffix = f" ({item.kind}{f' {attempt}' if attempt > 1 else ''})" if attempt else ""
+        slugs = _slugs(name + suffix)
+        if "" not in slugs and taken.isdisjoint(slugs):
+            break
+    taken |= slugs
+    return md.code(name) + suffix, min(slugs) if len(slugs) == 1 else ""
+
+
+def _slugs(heading: str) -> set[str]:
+    """Return the slug that GitHub and Docusaurus make, and the one that MkDocs makes."""
+    in_ascii = unicodedata.normalize("NFKD", heading).encode("ascii", "ignore").decode()
+    return {
+        re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-"),
+        re.sub(r"[-\s]+", "-", re.sub(r"[^\w\s-]", "", in_ascii).strip().lower()),
+    }

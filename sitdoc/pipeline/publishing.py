@@ -1,0 +1,169 @@
+"""`docs`: from source files to outlines, summaries and pages."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from sitdoc.config import Settings
+from sitdoc.discover import IGNORED, discover
+from sitdoc.errors import FileError
+from sitdoc.pages.api import Module
+from sitdoc.pages.folder import Folder, sealed
+from sitdoc.pages.links import Links
+from sitdoc.pages.outlines import is_api, outline
+from sitdoc.pages.record import RECORD_NAME, Listed, Record
+from sitdoc.pages.render import render_index, render_page, source_link
+from sitdoc.pages.site import Site, order_of
+from sitdoc.pages.view import Viewer
+from sitdoc.pipeline.reading import reader_for
+from sitdoc.summarize.request import Model
+from sitdoc.syntax.tree import errors
+
+
+@dataclass
+class Publication:
+    """What a run of `docs` did, or under `check` would do."""
+
+    pages: int = 0
+    written: list[Path] = field(default_factory=list)
+    removed: list[Path] = field(default_factory=list)
+    # A file that is not sitdoc's, and the page that would have had its name.
+    displaced: dict[Path, Path] = field(default_factory=dict)
+    errors: dict[Path, FileError] = field(default_factory=dict)
+    # The first line in a file that the grammar cannot read.
+    unparsed: dict[Path, int] = field(default_factory=dict)
+    generated: int = 0
+    withheld: int = 0
+
+
+def docs(
+    files: Iterable[Path],
+    settings: Settings,
+    out: Path,
+    model: Model | None,
+    *,
+    check: bool = False,
+    searched: Sequence[Path] = (),
+    on_progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Publication:
+    """Bring the pages in `out` up to date. `searched` are the paths where `files` were found.
+
+    The sources of earlier runs are read too, so that narrower paths lose no page and no link.
+    """
+    folder, result = Folder(out), Publication()
+    paths = _with_earlier_sources(set(files), folder.record, settings, searched)
+    site = Site([m for path in paths for m in _outline(path, settings, result)], settings.all)
+
+    record = Record(min_confidence=folder.record.min_confidence)
+    kept = folder.record.summaries
+    if model and settings.min_confidence not in (None, record.min_confidence):
+        record.min_confidence, kept = settings.min_confidence, {}
+    wanted = site.undocumented()
+    if model and (unknown := [item for item in wanted if item.digest not in kept]):
+        from sitdoc.pipeline.summarizing import summarize
+
+        kept |= summarize(unknown, settings, model, on_progress)
+    record.sources = {path: {} for path in paths}
+    record.sources |= {path: folder.record.sources.get(path, {}) for path in result.errors}
+    for item in wanted:
+        if item.digest in kept:
+            record.sources[item.module.path][item.digest] = kept[item.digest]
+
+    texts = _render(site, folder, record, settings, result)
+    result.pages, result.generated = len(record.pages), sum(map(bool, record.summaries.values()))
+    result.withheld = len(record.summaries) - result.generated
+    if record.pages or folder.record.pages:
+        _save(texts, folder, record, result, check)
+    return result
+
+
+def _with_earlier_sources(
+    files: set[Path], record: Record, settings: Settings, searched: Sequence[Path]
+) -> list[Path]:
+    tops = {path.resolve() for path in searched}
+    beyond = [p for p in record.sources.keys() - files if tops.isdisjoint(p.parents)]
+    found = discover(filter(os.path.exists, beyond), settings.excludes_in)
+    # An earlier run may have named a folder that git ignores.
+    ignored = (path for path, reason in found.passed_over.items() if reason == IGNORED)
+    return sorted(filter(is_api, {*files, *found.files, *ignored}), key=lambda path: path.parts)
+
+
+def _outline(path: Path, settings: Settings, result: Publication) -> list[Module]:
+    try:
+        reader = reader_for(path)
+    except FileError as error:
+        result.errors[path] = error
+        return []
+    if unparsed := errors(reader.root):
+        result.unparsed[path] = reader.source.line_number(unparsed[0].start_byte)
+    return outline(reader, nested=settings.all)
+
+
+def _render(
+    site: Site, folder: Folder, record: Record, settings: Settings, result: Publication
+) -> dict[str, str]:
+    """Return the text of each page by its file's name, and list the pages in `record`."""
+    present = {(page.title, page.documented.language): page for page in site.pages}
+    frozen = {
+        (page.title, page.language): page
+        for page in folder.record.pages
+        if page.file in folder.own
+        and (
+            page.sources & result.errors.keys()
+            or (
+                page.sources & result.unparsed.keys() and (page.title, page.language) not in present
+            )
+        )
+    }
+    index = record.index = folder.index_name()
+    for listed in frozen.values():
+        folder.reserve(listed.file)
+    held = {present[key]: listed.file for key, listed in frozen.items() if key in present}
+    files = {page: held.get(page) or folder.page_name(page.title) for page in site.pages}
+
+    links = Links(site, files, held)
+    viewer = Viewer(site, links, record.summaries, partial(source_link, settings.source_url))
+    texts, record.pages = {}, list(frozen.values())
+    for page in (page for page in site.pages if page not in held):
+        texts[files[page]] = render_page(viewer.view(page), index, settings.templates)
+        summary, sources = viewer.summary(page), frozenset(site.sources(page))
+        record.pages.append(
+            Listed(files[page], page.title, page.documented.language, summary, sources)
+        )
+    record.pages.sort(key=lambda page: order_of(page.title))
+    texts[index] = render_index(record.pages, any(record.summaries.values()), settings.templates)
+    return {file: sealed(file, text) for file, text in texts.items()}
+
+
+def _save(
+    texts: dict[str, str], folder: Folder, record: Record, result: Publication, check: bool
+) -> None:
+    listed = {page.file for page in record.pages} | texts.keys()
+    former = {page.file for page in folder.record.pages} | {folder.record.index}
+    obsolete = sorted(former & folder.own.keys() - listed)
+    stale = [file for file, text in texts.items() if not folder.is_current(file, text)]
+    result.displaced = {folder.path / a: folder.path / b for a, b in folder.displaced.items()}
+
+    def attempt(change: Callable[[], None], file: str, done: list[Path]) -> None:
+        try:
+            if not check:
+                change()
+            done.append(folder.path / file)
+        except FileError as error:
+            result.errors[folder.path / file] = error
+
+    # Removals come first, since a new name may differ from an old one only by case.
+    for file in obsolete:
+        attempt(partial(folder.remove, file), file, result.removed)
+    for file in stale:
+        attempt(partial(folder.write, file, texts[file]), file, result.written)
+    # A withheld summary shows on no page, but the code that replaced it has not been asked about.
+    is_news = record.summaries != folder.record.summaries
+    if not folder.is_current(RECORD_NAME, text := record.written(folder.path)):
+        attempt(
+            partial(folder.write, RECORD_NAME, text),
+            RECORD_NAME,
+            result.written if is_news and check else [],
+        )

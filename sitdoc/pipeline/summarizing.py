@@ -1,0 +1,47 @@
+"""Asks the model for the summaries that the pages lack."""
+
+from collections.abc import Callable, Iterator
+from itertools import groupby, islice
+from operator import attrgetter
+
+from sitdoc.config import Settings
+from sitdoc.folders import project_root
+from sitdoc.pages.api import Item
+from sitdoc.pipeline.reading import parse
+from sitdoc.summarize.doubt import Doubt
+from sitdoc.summarize.request import Field, Model, request_for
+from sitdoc.syntax.definition import Skip
+
+# Enough for batches to fill up, while few trees are held at a time.
+_GROUP_SIZE = 128
+# The other skips guard against a doc that acts on the program, which a page cannot.
+_SKIPS = (Skip.MARKED, Skip.UNPARSED, Skip.GENERATED, Skip.OVERRIDE, Skip.NAMESPACE)
+
+
+def summarize(
+    items: list[Item], settings: Settings, model: Model, on_progress: Callable[[int, int], None]
+) -> dict[str, str]:
+    """Return a summary for the hash of each item's code; it is empty if it is withheld."""
+    summaries = {item.digest: "" for item in items}
+    questions, done = _questions(items, settings, model), 0
+    while group := list(islice(questions, _GROUP_SIZE)):
+        on_progress(done, len(items))
+        for index, drafts in model.draft([doubt.request for _, doubt in group]):
+            digest, doubt = group[index]
+            _, prose = doubt.decide(drafts)
+            summaries[digest] = prose.summary if prose else ""
+            on_progress(done := done + 1, len(items))
+    return summaries
+
+
+def _questions(items: list[Item], settings: Settings, model: Model) -> Iterator[tuple[str, Doubt]]:
+    given, file_of = settings.min_confidence, attrgetter("module.path")
+    for path, in_file in groupby(sorted(items, key=file_of), file_of):
+        parsed, relative = parse(path), path.relative_to(project_root(path.parent))
+        by_code = {(each.line, each.node.text): each for each in parsed.definitions}
+        for item in in_file:
+            definition = by_code.get((item.line, item.code))
+            if definition and settings.skip_for(definition) not in _SKIPS:
+                request = request_for(parsed, definition, relative, tuple(map(Field, model.voices)))
+                threshold = model.default_confidence if given is None else given
+                yield item.digest, Doubt(request, definition, parsed.language.voice, threshold)
