@@ -152,7 +152,9 @@ def _as_github(reports: list[FileReport], is_covered: bool) -> Iterator[str]:
         root = repository_root(report.path.parent) or Path.cwd()
         file = Path(os.path.relpath(report.path, root)).as_posix()
         if error := report.error:
-            yield workflow_command("error", str(error), file=file, line=error.line or 1, title="sitdoc")
+            yield workflow_command(
+                "error", str(error), file=file, line=error.line or 1, title="sitdoc"
+            )
         for finding in report.findings:
             level = "warning" if is_covered and finding.rule is Rule.MISSING_DOC else "error"
             message, title = f"{finding.name}: {finding.message}", f"sitdoc {finding.rule}"
