@@ -7,10 +7,13 @@ Usage: python -m benchmarks.truth [--model M] [--split validation] [--record FIL
 
 import argparse
 import hashlib
+import json
 import random
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
+
+import numpy as np
 
 from benchmarks.published import DOWNLOADS, package_named
 from sitdoc import pipeline
@@ -18,7 +21,7 @@ from sitdoc.cli.options import model_for
 from sitdoc.folders import cache_folder
 from sitdoc.languages import NAMES
 from sitdoc.summarize.doubt import Doubt
-from sitdoc.summarize.request import Draft, Field, Model, Part, request_for
+from sitdoc.summarize.request import Draft, Field, Model, Part, Trust, request_for
 from sitdoc.syntax.definition import Kind
 from sitdoc.training.authors import author_sentences
 from sitdoc.training.corpus import candidates
@@ -67,7 +70,7 @@ def sample(split: str, model: Model) -> list[Item]:
         if definition.doc:
             code = code.replace(parsed.source.text(definition.doc.span), "")
         authors = author_sentences(definition, row.language).get(Field(Part.PLAIN))
-        doubt = Doubt(request, definition, parsed.language.voice, model.default_confidence)
+        doubt = Doubt(request, definition, parsed.language.voice, model.trust)
         items.append(Item(row.key, row.language, doubt, code[:_MAX_SHOWN], authors, []))
     for index, drafts in model.draft([item.doubt.request for item in items]):
         items[index].drafts = drafts
@@ -115,13 +118,39 @@ def report(items: list[Item], verdicts: dict[str, str], thresholds: list[float])
         groups[item.language].append(item)
         groups["Never documented"] += [] if item.doubt.definition.doc else [item]
     for threshold in thresholds:
-        changed = [replace(i, doubt=replace(i.doubt, min_confidence=threshold)) for i in items]
+        changed = [
+            replace(i, doubt=replace(i.doubt, trust=i.doubt.trust.at(threshold))) for i in items
+        ]
         groups[f"--min-confidence {threshold:g}"] = changed
     for label, group in groups.items():
         print(table_row(label, group, verdicts))
     own = Counter(verdicts[i.sentence_id(Field(Part.PLAIN), i.authors)] for i in items if i.authors)
     shares = " | ".join(_share(own[grade], own.total()) for grade in _GRADES)
     print(f"| The authors' own docs | {own.total()} | | {shares} | | | |")
+
+
+def fitted_calibration(items: list[Item], verdicts: dict[str, str]) -> dict[str, list[float]]:
+    """Fit `Trust.calibration` to the drafts that pass the fact checks. Fields share one line."""
+    points = defaultdict(list)
+    for item in items:
+        doubt = replace(item.doubt, trust=Trust(threshold=1e-9))
+        for field, draft in zip(doubt.request.fields, item.drafts, strict=True):
+            if not (judged := doubt.judge(field, draft)).doubt:
+                is_true = verdicts[item.sentence_id(field, judged.text)] != "false"
+                points[field.part if field.is_summary else None].append((draft.confidence, is_true))
+    lines = {group: _logistic_fit(np.array(pairs)) for group, pairs in points.items()}
+    fields = [part for part in Part if not Field(part).is_summary]
+    return {part: lines[part] for part in lines if part} | dict.fromkeys(fields, lines[None])
+
+
+def _logistic_fit(pairs: np.ndarray) -> list[float]:
+    features = np.column_stack([np.log(pairs[:, 0]), np.ones(len(pairs))])
+    weights = np.zeros(2)
+    for _ in range(20):  # Newton's method
+        chance = 1 / (1 + np.exp(-features @ weights))
+        curvature = (features.T * chance * (1 - chance)) @ features
+        weights += np.linalg.solve(curvature, features.T @ (pairs[:, 1] - chance))
+    return weights.round(3).tolist()
 
 
 def _share(part: int, whole: int) -> str:
@@ -150,6 +179,8 @@ def main() -> None:
         print(f"Sentences to judge are in {arguments.sheet}")
     else:
         report(items, verdicts, arguments.thresholds)
+        if arguments.split == "validation":
+            print("calibration:", json.dumps(fitted_calibration(items, verdicts)))
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from sitdoc import pipeline
 from sitdoc.config import Settings
-from sitdoc.summarize.request import Draft, Part
+from sitdoc.summarize.request import Draft, Part, Trust
 from sitdoc.syntax.views import build_views
 
 ROOT = Path(__file__).parent.parent
@@ -48,7 +48,7 @@ class StandIn:
 
     identity = "stand-in"
     voices = (Part.PLAIN,)
-    default_confidence = 0.5
+    trust = Trust(0.5)
 
     def prepare(self):
         pass

@@ -1,9 +1,11 @@
 """What is withheld, and what the model is and is not shown."""
 
+import math
+
 import pytest
 
 from sitdoc.results import Status
-from sitdoc.summarize.request import Draft, Part
+from sitdoc.summarize.request import Draft, Part, Trust
 from sitdoc.summarize.sentence import first_sentence, in_voice
 from sitdoc.syntax.definition import Kind
 from sitdoc.syntax.language import Voice
@@ -140,3 +142,12 @@ def test_a_long_body_keeps_its_signature_head_and_exits(tmp_path):
 )
 def test_voices(reply, voice, kind, expected):
     assert in_voice(first_sentence(reply), voice, "Len", kind) == expected
+
+
+def test_calibration_turns_a_tokens_probability_into_the_chance_of_truth(tmp_path):
+    model = StandIn("Write the rows.", 0.25)
+    # Odds of 16 times the probability.
+    model.trust = Trust(0.7, {"plain": (1, math.log(16))})
+    outcome, code = run(tmp_path, model)
+    assert outcome.confidence == pytest.approx(0.8)
+    assert '"""Write the rows."""' in code

@@ -36,7 +36,9 @@ class Config:
     structure_width: int = 256
     structure_heads: int = 4
     voices: tuple[Part, ...] = (Part.PLAIN,)
+    # See `Trust`.
     min_confidence: float = 0.2
+    calibration: dict[str, tuple[float, float]] = field(default_factory=dict)
     # How far training has come, so that it can go on from these two files alone.
     training: dict[str, Any] = field(default_factory=dict)
 
@@ -51,6 +53,8 @@ class Config:
                 raise SitdocError(f"{file} has format {version}, not {FORMAT}: upgrade sitdoc")
             values["voices"] = tuple(map(Part, values["voices"]))
             values["min_confidence"] = float(values.get("min_confidence", cls.min_confidence))
+            lines = dict(values.get("calibration", {})).items()
+            values["calibration"] = {part: (float(a), float(b)) for part, (a, b) in lines}
             config = cls(**values)
             # A cloned project can supply this file.
             for each in fields(cls):

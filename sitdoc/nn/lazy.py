@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sitdoc.nn.checkpoint import Checkpoint, Notify
-from sitdoc.summarize.request import Draft, Part, Request
+from sitdoc.summarize.request import Draft, Part, Request, Trust
 
 if TYPE_CHECKING:
     from sitdoc.nn.decoding import Writer
@@ -30,8 +30,8 @@ class LazyModel:
         return self._checkpoint.config.voices
 
     @property
-    def default_confidence(self) -> float:
-        return self._checkpoint.config.min_confidence
+    def trust(self) -> Trust:
+        return Trust(self._checkpoint.config.min_confidence, self._checkpoint.config.calibration)
 
     def prepare(self) -> None:
         _ = self._backbone_files

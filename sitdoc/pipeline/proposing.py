@@ -47,10 +47,9 @@ def propose(
 def doubt_for(
     job: Job, definition: Definition, request: Request, model: Model, style: Style
 ) -> Doubt:
-    language, given = job.parsed.language, job.settings.min_confidence
-    threshold = model.default_confidence if given is None else given
+    language, trust = job.parsed.language, model.trust.at(job.settings.min_confidence)
     room = summary_room(language, style, definition.slot) if definition.slot else None
-    return Doubt(request, definition, language.voice, threshold, room)
+    return Doubt(request, definition, language.voice, trust, room)
 
 
 def _document(

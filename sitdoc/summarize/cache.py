@@ -9,33 +9,18 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
-from sitdoc.summarize.request import Draft, Model, Part, Request
+from sitdoc.summarize.request import Draft, Model, Relay, Request
 
 
-class CachedModel:
+class CachedModel(Relay):
     """A model that asks another only what it has not asked before.
 
     A cache that cannot be read or written costs time and nothing else.
     """
 
     def __init__(self, model: Model, file: Path) -> None:
-        self._model = model
+        super().__init__(model)
         self._file = file
-
-    @property
-    def identity(self) -> str:
-        return self._model.identity
-
-    @property
-    def voices(self) -> tuple[Part, ...]:
-        return self._model.voices
-
-    @property
-    def default_confidence(self) -> float:
-        return self._model.default_confidence
-
-    def prepare(self) -> None:
-        self._model.prepare()
 
     def draft(self, requests: Sequence[Request]) -> Iterator[tuple[int, list[Draft]]]:
         # Only a hash of the code is stored.

@@ -4,13 +4,13 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 
 from sitdoc.errors import Stopped
-from sitdoc.summarize.request import Draft, Model, Part, Request
+from sitdoc.summarize.request import Draft, Model, Relay, Request
 
 # A batch cannot be cut short, so this is how far a run can overshoot its limit.
 _BATCH_SIZE = 4
 
 
-class TimedModel:
+class TimedModel(Relay):
     """A model that raises `Stopped` between batches, once its time is up.
 
     The first batch is always drafted, so that repeated runs come to an end on any machine.
@@ -19,26 +19,11 @@ class TimedModel:
     def __init__(
         self, model: Model, seconds: float, clock: Callable[[], float] = time.monotonic
     ) -> None:
-        self._model = model
+        super().__init__(model)
         self._seconds = seconds
         self._clock = clock
         self._deadline = clock() + seconds
         self._has_drafted = False
-
-    @property
-    def identity(self) -> str:
-        return self._model.identity
-
-    @property
-    def voices(self) -> tuple[Part, ...]:
-        return self._model.voices
-
-    @property
-    def default_confidence(self) -> float:
-        return self._model.default_confidence
-
-    def prepare(self) -> None:
-        self._model.prepare()
 
     def draft(self, requests: Sequence[Request]) -> Iterator[tuple[int, list[Draft]]]:
         for start in range(0, len(requests), _BATCH_SIZE):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from sitdoc.summarize.checks import fault_in
-from sitdoc.summarize.request import Draft, Field, Request
+from sitdoc.summarize.request import Draft, Field, Request, Trust
 from sitdoc.summarize.sentence import first_sentence, in_voice
 from sitdoc.syntax.definition import Definition
 from sitdoc.syntax.language import Voice
@@ -30,12 +30,12 @@ class Prose:
 
 @dataclass(frozen=True)
 class Doubt:
-    """The rule for one definition. A `min_confidence` of 0 turns the fact checks off too."""
+    """The rule for one definition."""
 
     request: Request
     definition: Definition
     voice: Voice
-    min_confidence: float
+    trust: Trust
     # The length that the summary should keep within, if any.
     room: int | None = None
 
@@ -58,8 +58,10 @@ class Doubt:
         if field.is_summary and self.room and len(self._worded(field, draft)) > self.room:
             fitting = (d for d in draft.shorter if len(self._worded(field, d)) <= self.room)
             draft = max(fitting, key=lambda each: each.confidence, default=draft)
-        text = self._worded(field, draft)
-        return Judged(text, draft.confidence, self._doubt(field, draft) if text else "is empty")
+        text, confidence = self._worded(field, draft), self.trust.confidence(field.part, draft)
+        return Judged(
+            text, confidence, self._doubt(field, draft, confidence) if text else "is empty"
+        )
 
     def _worded(self, field: Field, draft: Draft) -> str:
         sentence = first_sentence(draft.text)
@@ -67,11 +69,11 @@ class Doubt:
             return in_voice(sentence, self.voice, self.definition.name, self.definition.kind)
         return sentence
 
-    def _doubt(self, field: Field, draft: Draft) -> str | None:
-        if not self.min_confidence:
+    def _doubt(self, field: Field, draft: Draft, confidence: float) -> str | None:
+        if not self.trust.threshold:
             return None
         if fault := fault_in(draft.text.strip(), field, self.request, self.definition):
             return fault
-        if draft.confidence < self.min_confidence:
-            return f"has confidence {draft.confidence:.2f}, under {self.min_confidence:g}"
+        if confidence < self.trust.threshold:
+            return f"has confidence {confidence:.3f}, under {self.trust.threshold:g}"
         return None

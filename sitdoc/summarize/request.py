@@ -1,7 +1,8 @@
 """What the model is asked, and what it answers."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from pathlib import PurePath
 from typing import NamedTuple, Protocol
@@ -49,9 +50,31 @@ class Request:
 @dataclass(frozen=True)
 class Draft:
     text: str
+    # The probability of its least likely token.
     confidence: float
     # Sentences that stop earlier, for when this one is too long.
     shorter: tuple["Draft", ...] = ()
+
+
+@dataclass(frozen=True)
+class Trust:
+    """How far to believe a model's drafts."""
+
+    # The confidence under which a draft is withheld. 0 turns the fact checks off too.
+    threshold: float
+    # For each part, a slope and an intercept: the log-odds that a draft is true, against the
+    # logarithm of its least likely token's probability.
+    calibration: Mapping[str, Sequence[float]] = field(default_factory=dict)
+
+    def at(self, threshold: float | None) -> "Trust":
+        return self if threshold is None else replace(self, threshold=threshold)
+
+    def confidence(self, part: Part, draft: Draft) -> float:
+        """Return the chance that a draft is true or, if uncalibrated, its own confidence."""
+        if part not in self.calibration or not draft.confidence:
+            return draft.confidence
+        slope, intercept = self.calibration[part]
+        return (1 + math.tanh((slope * math.log(draft.confidence) + intercept) / 2)) / 2
 
 
 class Model(Protocol):
@@ -64,14 +87,35 @@ class Model(Protocol):
         """The summaries that it can write, the preferred one first."""
 
     @property
-    def default_confidence(self) -> float:
-        """The confidence under which its drafts are withheld, unless the user sets another."""
+    def trust(self) -> Trust: ...
 
     def prepare(self) -> None:
         """Fetch what it needs, so that a failure comes before any file is edited."""
 
     def draft(self, requests: Sequence[Request]) -> Iterator[tuple[int, list[Draft]]]:
         """Yield each request's index and a draft for each of its fields, as they are ready."""
+
+
+class Relay:
+    """The start of a model that stands in front of another, and changes only how it drafts."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+
+    @property
+    def identity(self) -> str:
+        return self._model.identity
+
+    @property
+    def voices(self) -> tuple[Part, ...]:
+        return self._model.voices
+
+    @property
+    def trust(self) -> Trust:
+        return self._model.trust
+
+    def prepare(self) -> None:
+        self._model.prepare()
 
 
 def fields_of(definition: Definition) -> tuple[Field, ...]:
