@@ -89,7 +89,7 @@ def report_quality(into: Path) -> None:
     print("| Project | Pages | Links | Dead | Raw markup | griffe's names present |")
     print("|---|---|---|---|---|---|")
     for name in PYTHON | OTHERS:
-        source, out, coverage, missing = source_of(name), into / name, "", []
+        source, out, coverage, missing = source_of(name), into / f"{name}-api", "", []
         write_pages(source, out)
         links, dead, raw = audit(out)
         if name in PYTHON:
@@ -107,16 +107,14 @@ def report_quality(into: Path) -> None:
 def report_speed(into: Path, runs: int) -> None:
     # As after `pip install`, which has compiled griffe2md too.
     compileall.compile_dir(Path(sitdoc.__file__).parent, quiet=1)
-    print(
-        "\n| Project | Wall: sitdoc | griffe2md | Ratio | CPU: sitdoc | griffe2md | Ratio |"
-    )
+    print("\n| Project | Wall: sitdoc | griffe2md | Ratio | CPU: sitdoc | griffe2md | Ratio |")
     print("|---|---|---|---|---|---|---|")
     for name in PYTHON:
         source, ours, theirs = source_of(name), [], []
         for _ in range(runs):
-            ours.append(write_pages(source, into / name))
+            ours.append(write_pages(source, into / f"{name}-api"))
             theirs.append(
-                timed(TOOLS / "griffe2md", name, "-o", into / "griffe2md.txt", cwd=source.parent)
+                timed(TOOLS / "griffe2md", name, "-o", into / ".griffe2md.txt", cwd=source.parent)
             )
         medians = ((median(t[i] for t in ours), median(t[i] for t in theirs)) for i in (0, 1))
         cells = (f"{a:.2f} s | {b:.2f} s | {b / a:.2f}" for a, b in medians)

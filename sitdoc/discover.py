@@ -6,12 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-
-from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+from typing import TYPE_CHECKING
 
 from sitdoc.errors import SitdocError
 from sitdoc.folders import has_manifest, repository_root
 from sitdoc.languages import SUFFIXES
+
+if TYPE_CHECKING:
+    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 IGNORED = "git ignores it"
 
@@ -32,10 +34,12 @@ class Patterns:
 
     base: Path
     # Last line first, each with whether it is for folders only.
-    rules: tuple[tuple[GitIgnoreSpecPattern, bool], ...]
+    rules: tuple[tuple["GitIgnoreSpecPattern", bool], ...]
 
     @classmethod
     def of(cls, base: Path, lines: Iterable[str]) -> "Patterns":
+        from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern  # slow to import
+
         rules = []
         for line in lines:
             for_folders = line.rstrip().endswith("/")

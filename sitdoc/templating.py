@@ -18,11 +18,12 @@ _BUILT_IN = "sitdoc/"
 
 
 def new_environment(own_templates: Path | None) -> "Environment":
-    from jinja2 import FunctionLoader, StrictUndefined
+    from jinja2 import Environment, FunctionLoader, StrictUndefined
     from jinja2.sandbox import ImmutableSandboxedEnvironment
 
     folders = [Path(str(f)) for f in (own_templates, resources.files("sitdoc.templates")) if f]
-    return ImmutableSandboxedEnvironment(
+    # The sandbox doubles the time that rendering takes.
+    return (ImmutableSandboxedEnvironment if own_templates else Environment)(
         loader=FunctionLoader(lambda name: _template(name, folders)),
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -100,6 +100,7 @@ def hostile_project():
             :param a: {TRICKS[0]}
             :param b: {TRICKS[1]}
             """
+        PATTERN = "(?<![a])"
         def Case(): ...
         def case(): "Not :func:`Case`, but :func:`case`."
         def constants(): "See :data:`ODD` and :func:`constants`."

@@ -1,13 +1,15 @@
 """The command line: the only place that prints or exits."""
 
+import gc
 import os
 import signal
 import sys
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from sitdoc.cli import annotate, check, console, docs, evaluate, explain, fetch, train
+from sitdoc.cli import console
 from sitdoc.errors import SitdocError
 
 app = typer.Typer(
@@ -15,14 +17,17 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-app.command()(annotate.annotate)
-app.command()(check.check)
-app.command()(docs.docs)
-app.command()(explain.explain)
-app.command()(fetch.fetch)
-app.command("eval")(evaluate.evaluate)
-app.command()(train.corpus)
-app.command()(train.train)
+# The module and the function of each command. Only the one that runs is loaded.
+_COMMANDS = {
+    "annotate": ("annotate", "annotate"),
+    "check": ("check", "check"),
+    "docs": ("docs", "docs"),
+    "explain": ("explain", "explain"),
+    "fetch": ("fetch", "fetch"),
+    "eval": ("evaluate", "evaluate"),
+    "corpus": ("train", "corpus"),
+    "train": ("train", "train"),
+}
 
 
 def _print_version(is_asked: bool) -> None:
@@ -48,8 +53,15 @@ def main() -> None:
     os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     # As an exception, so that a half-written temporary file is cleared away.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    # Syntax trees are many objects with few cycles: looking for those takes a fifth of a run.
+    gc.set_threshold(200_000)
+    for name in _COMMANDS.keys() & sys.argv[1:2] or _COMMANDS:
+        module, function = _COMMANDS[name]
+        app.command(name)(getattr(import_module(f"{__name__}.{module}"), function))
     try:
         app(prog_name="sitdoc")
     except (SitdocError, OSError) as error:
         console.error(str(error))
         sys.exit(console.ERROR)
+    finally:
+        gc.freeze()  # or the interpreter looks once more as it exits

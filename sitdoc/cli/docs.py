@@ -34,7 +34,7 @@ def docs(
     is_hook: options.Hook = False,
 ) -> None:
     """Write an API reference in Markdown."""
-    from sitdoc.pipeline import publishing
+    from sitdoc import pipeline
 
     settings = options.settings_for(
         paths, all=all, exclude=exclude, model=model, min_confidence=min_confidence
@@ -49,7 +49,7 @@ def docs(
         hook.offline(settings) if is_hook else nullcontext(),
         console.progress("Writing summaries") as on_progress,
     ):
-        result = publishing.docs(
+        result = pipeline.docs(
             found.files,
             settings,
             out,

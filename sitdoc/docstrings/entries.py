@@ -52,11 +52,10 @@ class Entry:
         # The text is the end of its lines, so all before that many characters is the label.
         label = len("".join("".join(own).split())) - len("".join(self.text.split()))
         for index, line in enumerate(own):
-            columns = [at for at, character in enumerate(line) if not character.isspace()]
-            if label < len(columns):
-                first = ["", line] if index and not label else [line[columns[label] :]]
-                return [*first, *own[index + 1 :]]
-            label -= len(columns)
+            for column, character in enumerate(line):
+                if not character.isspace() and (label := label - 1) < 0:
+                    is_below_label = index and not line[:column].strip()
+                    return [*(["", line] if is_below_label else [line[column:]]), *own[index + 1 :]]
         return [""]
 
 

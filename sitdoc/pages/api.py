@@ -19,6 +19,11 @@ def key_of(name: str) -> Key:
     return tuple(filter(None, _SEPARATOR.split(name)))
 
 
+def family_of(language: str) -> str:
+    """Give one name to the languages that can import one another."""
+    return "javascript" if language == "typescript" else language
+
+
 class Argument(NamedTuple):
     name: str
     # With its marker: `*args`, `$size`.
@@ -117,11 +122,12 @@ class Module:
     # The interfaces that it implements for such types.
     implementations: list[tuple[Key, str]] = field(default_factory=list)
     private_submodules: list[str] = field(default_factory=list)
+    # The first line that the grammar cannot read.
+    unparsed_line: int | None = None
 
     @property
     def family(self) -> str:
-        """The languages that can import one another have one name here."""
-        return "javascript" if self.language == "typescript" else self.language
+        return family_of(self.language)
 
     @cached_property
     def by_name(self) -> dict[str, Item]:

@@ -16,6 +16,7 @@ from sitdoc.pages.site import Page, Site
 _FIXED_HEADINGS = ("constants", "modules", "re-exports")
 _SEPARATORS = {"rust": "::", "php": "::", "ruby": "::"}
 _REFERENCE = re.compile(r"[*&]?(?:module:)?([\w$.:#\\/~-]{1,200}[?!=]?)(\(.*\)|<.*>)?")
+_LAST_STEP = re.compile(r"[.:\\]")
 _SELF = ("self", "Self", "this", "$this", "static", "cls")
 
 
@@ -33,6 +34,9 @@ class Links:
         self._by_path: dict[tuple[str, Key], Named] = {}
         self._by_ending: dict[tuple[str, Key], list[Item]] = defaultdict(list)
         self._paths: dict[Item, Key] = {}
+        self._last_steps = {
+            alias for page in site.pages for m in page.modules for alias in m.imports
+        }
         for page in site.pages:
             self._add(page)
 
@@ -41,6 +45,10 @@ class Links:
             return ""
         anchor = f"#{place.anchor}" if place.anchor and place.page not in self._frozen else ""
         return anchor if place.page is origin else self._files[place.page] + anchor
+
+    def is_known(self, name: str) -> bool:
+        """Tell at little cost whether a name could lead anywhere. Most types are built in."""
+        return _LAST_STEP.split(name)[-1] in self._last_steps
 
     def find(self, reference: str, near: Named, is_meant: bool) -> Named | None:
         """Return what a name means in the doc of `near`.
@@ -103,6 +111,7 @@ class Links:
     def _index(self, item: Item, path: Key) -> None:
         family = item.module.family
         self._paths[item] = path
+        self._last_steps |= {item.name, path[-1]}
         self._by_path.setdefault((family, path), item)
         # A member is not known by its bare name outside its type.
         for length in range(1 if item.is_type or not item.owner else 2, len(path) + 1):

@@ -1,7 +1,6 @@
 """Writes one doc as Markdown, with its links leading from the page that it stands on."""
 
 import re
-from dataclasses import replace
 from typing import NamedTuple
 
 from sitdoc.pages.api import Argument, Item, Named, module_of
@@ -34,15 +33,17 @@ class Prose:
     def __init__(self, about: Named, parts: Parts, links: Links, page: Page) -> None:
         self.parts, self._about, self._links, self._page = parts, about, links, page
         self.inline = Inline(module_of(about).language, self._resolve, parts.targets)
-        self.cell = replace(self.inline, in_cell=True)
+        self.cell = Inline(self.inline.dialect, self._resolve, parts.targets, in_cell=True)
         # A class's doc may describe the parameters of its constructor.
-        self._arguments = (about.constructor or about).arguments if isinstance(about, Item) else []
+        taker = (about.constructor or about) if isinstance(about, Item) and about.doc else None
+        self._arguments = taker.arguments if taker else []
 
     def write(self, blocks: list[Block]) -> str:
         return write(blocks, self.inline)
 
     def row(self, said: Described, value: str = "") -> Row:
-        body = said.body
+        if not (body := said.body):
+            return Row(md.cell_code(said.name), self.type(said.type), md.cell_code(value))
         cut = next((i for i, block in enumerate(body) if not fit_a_line(block)), len(body))
         # The words that lead up to a block stay with it.
         cut -= 1 < cut < len(body)
@@ -51,7 +52,8 @@ class Prose:
         return Row(name, type_, md.cell_code(value), description, more)
 
     def rows(self, part: Part, default_type: str = "") -> list[Row]:
-        listed = self.parts.of(part)
+        if not (listed := self.parts.of(part)):
+            return []
         if part is Part.RAISES:
             listed = [each._replace(name="", type=each.name or each.type) for each in listed]
         said = (each for each in listed if each.body or each.type)
@@ -77,7 +79,8 @@ class Prose:
         return [self.row(declared, argument.default), *(self.row(s) for s in said if s is not own)]
 
     def _type_address(self, text: str) -> str:
-        for name in _TYPE_NAME.findall(text.partition("Literal[")[0][:_LONGEST_LINKED_TYPE]):
+        names = _TYPE_NAME.findall(text.partition("Literal[")[0][:_LONGEST_LINKED_TYPE])
+        for name in filter(self._links.is_known, names):
             found = self._links.find(name, self._about, is_meant=False)
             if isinstance(found, Item) and (found.is_type or not found.owner):
                 return self._links.address(found, self._page)

@@ -1,11 +1,15 @@
 """Lays the pages out by their templates."""
 
+import os
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
-from sitdoc.folders import repository_root
+from jinja2 import Environment, FileSystemBytecodeCache
+
+from sitdoc.folders import cache_folder, repository_root
 from sitdoc.pages.api import Item, Named
 from sitdoc.pages.markup import text as md
 from sitdoc.pages.prose import Row
@@ -13,7 +17,6 @@ from sitdoc.pages.record import Listed
 from sitdoc.pages.view import GENERATED, PageView
 from sitdoc.templating import blaming, new_environment
 
-_environment = cache(new_environment)
 _LANGUAGE_NAMES = {"javascript": "JavaScript", "typescript": "TypeScript", "php": "PHP"}
 
 
@@ -48,6 +51,20 @@ def source_link(setting: str | None, named: Named) -> str:
 def _render(name: str, templates: Path | None, **values: object) -> str:
     with blaming(name):
         return _environment(templates).get_template(name).render(table=_table, **values)
+
+
+@cache
+def _environment(own_templates: Path | None) -> Environment:
+    environment = new_environment(own_templates)
+    # Compiling the templates takes longer than rendering a small project with them.
+    compiled = cache_folder() / "templates"
+    with suppress(OSError):
+        compiled.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        compiled.mkdir(exist_ok=True)
+        # Code that was compiled outside the sandbox must not be run for a project's templates.
+        if not own_templates and os.access(compiled, os.W_OK):
+            environment.bytecode_cache = FileSystemBytecodeCache(str(compiled))
+    return environment
 
 
 @cache

@@ -37,6 +37,7 @@ class Site:
             families[module.family].append(module)
         self._names = {family: Names(members) for family, members in families.items()}
         self._members: dict[Item, list[Item]] = {}
+        self._walks: dict[Page, list[tuple[Key, Item]]] = {}
         self._join_types(modules)
 
         pages = self._public_pages(modules)
@@ -61,6 +62,8 @@ class Site:
 
     def members(self, item: Item) -> list[Item]:
         """Return the members to show: its own, and those from bases that have no entry."""
+        if not item.members and not item.bases:
+            return []
         if item not in self._members:
             hidden = [
                 base
@@ -75,8 +78,13 @@ class Site:
             self._members[item] = list(filter(self._is_shown, found.values()))
         return self._members[item]
 
-    def walk(self, page: Page) -> Iterator[tuple[Key, Item]]:
-        """Yield all that a page shows, each with the names that lead to it."""
+    def walk(self, page: Page) -> list[tuple[Key, Item]]:
+        """Return all that a page shows, each with the names that lead to it."""
+        if page not in self._walks:
+            self._walks[page] = list(self._walk(page))
+        return self._walks[page]
+
+    def _walk(self, page: Page) -> Iterator[tuple[Key, Item]]:
         pending: list[tuple[Key, Item]] = [((name,), item) for name, item in reversed(page.items)]
         while pending:
             yield (entry := pending.pop())

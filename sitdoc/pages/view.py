@@ -1,7 +1,7 @@
 """What the templates are given. Every string here is finished Markdown."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sitdoc.pages.api import Item, Key, Named
@@ -89,7 +89,7 @@ class Viewer:
         for named in speakers:
             prose = self._prose(named, page)
             if prose.parts.summary:
-                return replace(prose.cell, in_link=True).write(prose.parts.summary)
+                return prose.cell._replace(in_link=True).write(prose.parts.summary)
         outer.sort(key=lambda entry: not entry[1].is_type)
         names = [path[-1] for path, _ in outer] + [name for name, _ in page.exports]
         listed = map(md.cell_code, names[:_NAMES_IN_INDEX])

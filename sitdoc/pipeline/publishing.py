@@ -12,14 +12,14 @@ from sitdoc.errors import FileError
 from sitdoc.pages.api import Module
 from sitdoc.pages.folder import Folder, sealed
 from sitdoc.pages.links import Links
-from sitdoc.pages.outlines import is_api, outline
+from sitdoc.pages.outlines import outline
+from sitdoc.pages.outlines.roots import is_api
 from sitdoc.pages.record import RECORD_NAME, Listed, Record
 from sitdoc.pages.render import render_index, render_page, source_link
 from sitdoc.pages.site import Site, order_of
 from sitdoc.pages.view import Viewer
-from sitdoc.pipeline.reading import reader_for
+from sitdoc.pipeline.reading import source_of
 from sitdoc.summarize.request import Model
-from sitdoc.syntax.tree import errors
 
 
 @dataclass
@@ -60,7 +60,7 @@ def docs(
     kept = folder.record.summaries
     if model and settings.min_confidence not in (None, record.min_confidence):
         record.min_confidence, kept = settings.min_confidence, {}
-    wanted = site.undocumented()
+    wanted = site.undocumented() if model or kept else []
     if model and (unknown := [item for item in wanted if item.digest not in kept]):
         from sitdoc.pipeline.summarizing import summarize
 
@@ -92,13 +92,13 @@ def _with_earlier_sources(
 
 def _outline(path: Path, settings: Settings, result: Publication) -> list[Module]:
     try:
-        reader = reader_for(path)
+        modules = outline(source_of(path), nested=settings.all)
     except FileError as error:
         result.errors[path] = error
         return []
-    if unparsed := errors(reader.root):
-        result.unparsed[path] = reader.source.line_number(unparsed[0].start_byte)
-    return outline(reader, nested=settings.all)
+    if line := modules[0].unparsed_line:
+        result.unparsed[path] = line
+    return modules
 
 
 def _render(

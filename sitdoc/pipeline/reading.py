@@ -8,17 +8,21 @@ from sitdoc.docstrings.drift import Comparison
 from sitdoc.errors import FileError
 from sitdoc.git import committed
 from sitdoc.languages import language_of
-from sitdoc.syntax.extract import ParsedFile, definitions_in, extract, read_code
-from sitdoc.syntax.reader import Reader
+from sitdoc.syntax.extract import ParsedFile, decode, extract
+from sitdoc.syntax.source import Source
 
 
 def parse(path: Path, read: Callable[[Path], bytes] = Path.read_bytes) -> ParsedFile:
-    return definitions_in(reader_for(path, read))
+    return extract(path, _saved(path, read), language_of(path))
 
 
-def reader_for(path: Path, read: Callable[[Path], bytes] = Path.read_bytes) -> Reader:
+def source_of(path: Path) -> Source:
+    return decode(path, _saved(path, Path.read_bytes), language_of(path))
+
+
+def _saved(path: Path, read: Callable[[Path], bytes]) -> bytes:
     try:
-        return read_code(path, read(path), language_of(path))
+        return read(path)
     except OSError as error:
         raise FileError(f"cannot be read: {error.strerror}") from error
 

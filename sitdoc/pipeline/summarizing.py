@@ -38,10 +38,13 @@ def _questions(items: list[Item], settings: Settings, model: Model) -> Iterator[
     given, file_of = settings.min_confidence, attrgetter("module.path")
     for path, in_file in groupby(sorted(items, key=file_of), file_of):
         parsed, relative = parse(path), path.relative_to(project_root(path.parent))
-        by_code = {(each.line, each.node.text): each for each in parsed.definitions}
+        by_line = {
+            line: list(each) for line, each in groupby(parsed.definitions, attrgetter("line"))
+        }
         for item in in_file:
-            definition = by_code.get((item.line, item.code))
+            around = (d for d in by_line.get(item.line, ()) if item.code in (d.node.text or b""))
+            definition = min(around, key=lambda each: each.span.end - each.span.start, default=None)
             if definition and settings.skip_for(definition) not in _SKIPS:
                 request = request_for(parsed, definition, relative, tuple(map(Field, model.voices)))
-                threshold = model.default_confidence if given is None else given
-                yield item.digest, Doubt(request, definition, parsed.language.voice, threshold)
+                trust = model.trust.at(given)
+                yield item.digest, Doubt(request, definition, parsed.language.voice, trust)

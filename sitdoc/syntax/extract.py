@@ -47,19 +47,15 @@ class ParsedFile:
         return [definition.span.start for definition in self.definitions]
 
 
-def read_code(path: Path, saved: bytes, language: Language) -> Reader:
-    """Parse a file's bytes; raise `FileError` if they are not code that can be edited."""
+def decode(path: Path, saved: bytes, language: Language) -> Source:
     _refuse_non_code(saved)
-    reader = language.reader(language, Source.decode(path, saved, language.reader.encoding(saved)))
-    reader.validate()
-    return reader
+    return Source.decode(path, saved, language.reader.encoding(saved))
 
 
 def extract(path: Path, saved: bytes, language: Language) -> ParsedFile:
-    return definitions_in(read_code(path, saved, language))
-
-
-def definitions_in(reader: Reader) -> ParsedFile:
+    """Parse a file's bytes; raise `FileError` if they are not code that can be edited."""
+    reader = language.reader(language, decode(path, saved, language))
+    reader.validate()
     unparsed = [Span.of(node) for node in errors(reader.root)]
     sites = [site for site in reader.sites if site.role in (Role.FUNCTION, Role.TYPE)]
     file_skip = _file_skip(reader, sites[0]) if sites else None

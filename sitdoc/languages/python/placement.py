@@ -25,10 +25,10 @@ def docstring_pieces(body: Node | None) -> list[Node]:
     while value.type == "parenthesized_expression":
         value = code_children(value)[0]
     pieces = code_children(value) if value.type == "concatenated_string" else [value]
-    return pieces if all(map(is_plain_string, pieces)) else []
+    return pieces if all(map(_is_plain_string, pieces)) else []
 
 
-def is_plain_string(node: Node) -> bool:
+def _is_plain_string(node: Node) -> bool:
     return node.type == "string" and not (node.children[0].text or b"").strip(b"rRuU'\"")
 
 

@@ -57,7 +57,7 @@ MAX_DEPTH = 12
 
 
 def dedented(lines: Sequence[str]) -> list[str]:
-    margin = min((indent_of(line) for line in lines if line.strip()), default=0)
+    margin = min([len(line) - len(text) for line in lines if (text := line.lstrip())], default=0)
     return [line[margin:].rstrip() for line in lines]
 
 

@@ -3,8 +3,9 @@
 import html
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
 from functools import cache
+from types import MappingProxyType
+from typing import NamedTuple
 
 from sitdoc.pages.markup import text as md
 
@@ -73,23 +74,24 @@ _MAX_DEPTH = 4
 @cache
 def _pattern(dialect: str) -> re.Pattern[str]:
     names = _DIALECTS.get(dialect, _TAGGED).split()
-    return re.compile("|".join(f"(?P<{name}>{_PATTERNS[name]})" for name in names))
+    choices = "|".join(f"(?P<{name}>{_PATTERNS[name]})" for name in names)
+    # No markup starts at a space or inside a word; ruling those out first saves most of the time.
+    return re.compile(rf"(?! |(?<=[^\W_])[^\W_])(?:{choices})")
 
 
-@dataclass(frozen=True)
-class Inline:
+class Inline(NamedTuple):
     """Each name in `_PATTERNS` has a method here that writes what it matches."""
 
     dialect: str
     resolve: Resolve
     # The addresses that the doc defines for labels, by their lower case.
-    targets: Mapping[str, str] = field(default_factory=dict)
+    targets: Mapping[str, str] = MappingProxyType({})
     in_cell: bool = False
     in_link: bool = False
     depth: int = 0
 
     def write(self, text: str) -> str:
-        if self.depth > _MAX_DEPTH or not _MAY_HOLD_MARKUP.search(text):
+        if not text or self.depth > _MAX_DEPTH or not _MAY_HOLD_MARKUP.search(text):
             return self.plain(text)
         pieces, position = [""], 0
         for found in _pattern(self.dialect).finditer(text):
@@ -109,7 +111,7 @@ class Inline:
 
     def name(self, name: str, label: str = "", is_meant: bool = True) -> str:
         """Return a link to a name or an address. Where there is none, a name is still code."""
-        shown = replace(self, in_link=True, depth=self.depth + 1).write(label) if label else ""
+        shown = self._replace(in_link=True, depth=self.depth + 1).write(label) if label else ""
         if md.is_web_address(name):
             return self._linked(
                 shown or self.plain(name).replace("&#58;", ":", not self.in_link), name
@@ -120,7 +122,7 @@ class Inline:
         return label if self.in_link else md.link(label, address)
 
     def _inner(self, text: str, mark: str) -> str:
-        inner = replace(self, depth=self.depth + 1).write(text.strip())
+        inner = self._replace(depth=self.depth + 1).write(text.strip())
         return f"{mark}{inner}{mark}" if inner and "*" not in inner[0] + inner[-1] else inner
 
     def _role(self, found: re.Match[str]) -> str:

@@ -23,7 +23,7 @@ _WEB_ADDRESS = re.compile(
 
 
 def printable(text: str) -> str:
-    return _CONTROL.sub("", text)
+    return text if text.isprintable() else _CONTROL.sub("", text)
 
 
 def one_line(text: str) -> str:
@@ -46,6 +46,9 @@ def as_line(markdown: str) -> str:
 def code(text: str) -> str:
     if not (text := one_line(text)):
         return ""
+    if "<![" in text:
+        # MkDocs looks for anchors with an HTML parser, which fails on this even inside code.
+        return "!".join(map(code, re.split(r"(?<=<)!(?=\[)", text)))
     if "`" not in text and not text.endswith("\\"):
         return f"`{text}`"
     ticks = "`" * (_longest_run(text) + 1)
@@ -54,8 +57,9 @@ def code(text: str) -> str:
 
 def cell_code(text: str) -> str:
     """Return code for a table. The dialects agree on how to escape a bar only outside code."""
-    pieces = text.split("|")
-    return (" \\| " if " | " in text else "\\|").join(map(code, pieces)).strip()
+    if "|" not in text:
+        return code(text) if text else ""
+    return (" \\| " if " | " in text else "\\|").join(map(code, text.split("|"))).strip()
 
 
 def fenced(text: str, language: str) -> str:

@@ -1,7 +1,6 @@
 """Writes blocks as Markdown."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from sitdoc.pages.markup import text as md
 from sitdoc.pages.markup.blocks import (
@@ -21,7 +20,7 @@ _AT_MARGIN = ("```", "| ")
 
 
 def write(blocks: list[Block], inline: Inline) -> str:
-    return "\n\n".join(_written(blocks, inline))
+    return "\n\n".join(_written(blocks, inline)) if blocks else ""
 
 
 def write_line(blocks: list[Block], inline: Inline) -> str:
@@ -62,7 +61,7 @@ def _chunks(block: Block, inline: Inline) -> Iterator[str]:
         case Code(text, language):
             yield md.fenced(text, language) if text else ""
         case Table(rows):
-            in_cell = replace(inline, in_cell=True)
+            in_cell = inline._replace(in_cell=True)
             yield md.table([[in_cell.write(cell) for cell in row] for row in rows])
         case Described(_, name, _, body):
             yield from _bullets(Bullets([[Paragraph(f"`{name}`"), *body]]), inline)

@@ -1,47 +1,37 @@
-"""How a file's sites become items, as far as the languages agree."""
+"""How a file's sites become items, as far as the languages that tree-sitter reads agree."""
 
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from functools import cache
-from pathlib import Path
 
 from tree_sitter import Node
 
-from sitdoc.folders import has_manifest, project_root
+from sitdoc.languages import language_of
 from sitdoc.pages.api import Argument, Item, Key, Module
-from sitdoc.syntax.credentials import credential_spans
+from sitdoc.pages.outlines import quoting
+from sitdoc.pages.outlines.roots import root_of
 from sitdoc.syntax.definition import Kind, Skip
 from sitdoc.syntax.reader import Reader
 from sitdoc.syntax.sites import Role, Site
-from sitdoc.syntax.source import Span
-from sitdoc.syntax.tree import code_children
+from sitdoc.syntax.source import Source, Span
+from sitdoc.syntax.tree import code_children, errors, extent
 
-MASK = "..."
-_LONGEST_VALUE = 60
-_LONGEST_SIGNATURE_LINES = 60
-_STRING = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`""")
-_DEPRECATED = re.compile(r"(?:@|#\[)[\w.\\]*deprecated\b(.*)", re.IGNORECASE | re.DOTALL)
-_MESSAGE = re.compile(
-    r"""(?:\(\s*|^\s*=\s*|\b(?:note|message|reason)\s*[=:]\s*)(["'])((?:\\.|(?!\1)[^\\])*)\1""",
-    re.DOTALL,
-)
-_HIDING_TAG = re.compile(
-    r"^\s*(?:\{?@(?:private|internal|hidden|hide|ignore|(?:api|access) private)\b|:meta private:)",
-    re.MULTILINE,
-)
 _TYPE_WORD = re.compile(r"class|interface|enum|record|struct|union|trait|module|annotation")
 
 
 class BaseOutliner(ABC):
-    def __init__(self, reader: Reader, nested: bool) -> None:
-        self.reader = reader
+    reader: Reader
+
+    def __init__(self, source: Source, nested: bool) -> None:
+        language = language_of(source.path)
+        self.reader = reader = language.reader(language, source)
         self.nested = nested
         self.path = reader.source.path
         self.project = root_of(self.path.parent)
         self.text = reader.text
         self.top_sites = [site for site in reader.sites if not site.parent]
         self.module = self.describe_module()
+        self.module.unparsed_line = next(map(self.line, errors(reader.root)), None)
 
     @abstractmethod
     def describe_module(self) -> Module:
@@ -110,7 +100,7 @@ class BaseOutliner(ABC):
             self.module,
             self.line(site.name or site.node),
             public=self.is_public(site),
-            is_hidden=self.is_hidden(site) or bool(_HIDING_TAG.search(doc)),
+            is_hidden=self.is_hidden(site) or quoting.hides(doc),
             doc=doc,
             signatures=[self.signature(site)],
             is_type=site.role is Role.TYPE,
@@ -149,25 +139,14 @@ class BaseOutliner(ABC):
         return Span(site.node.start_byte, body.start_byte if body else site.node.end_byte)
 
     def signature(self, site: Site) -> str:
-        """Return a header as its author laid it out, without comments and credentials."""
         span, source = self.header(site), self.reader.source
-        cuts = [(Span.of(comment), "") for comment in self.reader.comments_in(span)]
-        cuts += [
-            (Span.of(value), MASK)
+        secrets = [
+            (Span.of(value), quoting.MASK)
             for name, value in self._defaults(site).items()
-            if _is_credential(name, self.text(value))
+            if quoting.is_credential(name, self.text(value))
         ]
-        pieces, position = [], span.start
-        for cut, text in sorted(cuts):
-            if position <= cut.start < span.end:
-                pieces += [source.text(Span(position, cut.start)), text]
-                position = cut.end
-        text = "".join([*pieces, source.text(Span(position, span.end))])
-        indent = source.indent(span.start)
-        lines = [line.removeprefix(indent).rstrip() for line in text.splitlines() if line.strip()]
-        if len(lines) > _LONGEST_SIGNATURE_LINES:
-            lines[_LONGEST_SIGNATURE_LINES - 1 : -1] = ["    …"]
-        return _without_credentials("\n".join(lines).expandtabs(4).rstrip(":;= \n"))
+        text = quoting.spliced(source, span, self._comments(span) + secrets)
+        return quoting.shown_header(quoting.without_credentials(text), source.indent(span.start))
 
     def arguments(self, site: Site) -> list[Argument]:
         defaults = self._defaults(site)
@@ -181,10 +160,7 @@ class BaseOutliner(ABC):
 
     def deprecation(self, site: Site) -> str | None:
         before_name = Span(self.reader.anchor(site).start_byte, (site.name or site.node).start_byte)
-        if not (found := _DEPRECATED.search(self.reader.source.text(before_name))):
-            return None
-        message = _MESSAGE.search(re.split(r"\n\s*(?:@|#\[)", found[1])[0])
-        return " ".join(re.sub(r"(?s)\\(.)", r"\1", message[2]).split()) if message else ""
+        return quoting.deprecation_in(self.reader.source.text(before_name))
 
     def variable(
         self,
@@ -197,40 +173,34 @@ class BaseOutliner(ABC):
     ) -> Item:
         # Its doc stands where that of a type would.
         site = Site(Role.TYPE, declaration, declaration, name)
-        doc = self.variable_doc(site)
+        doc = self.doc(site)
         return Item(
             self.text(name),
             kind,
             self.module,
             self.line(name),
             public=public,
-            is_hidden=bool(_HIDING_TAG.search(doc)),
+            is_hidden=quoting.hides(doc),
             doc=doc,
             type=self.reader.one_line(type).removeprefix(":").strip(),
             value=self.shown(self.text(name), value),
             deprecation=self.deprecation(site),
         )
 
-    def variable_doc(self, site: Site) -> str:
-        return self.doc(site)
-
     def shown(self, name: str, value: Node | None) -> str:
         """Return a value as it may stand in a table."""
         if not value:
             return ""
-        if _is_credential(name, self.text(value)):
-            return MASK
-        start = Span(value.start_byte, min(value.end_byte, value.start_byte + 20 * _LONGEST_VALUE))
-        text = self.reader.source.text(start)
-        for comment in self.reader.comments_in(start):
-            text = text.replace(self.text(comment).rstrip(), "")
-        first, *rest = (line.strip() for line in text.splitlines() or [""])
-        text = re.sub(r"(?<=[(\[])\n|,?\n(?=[)\]])", "", "\n".join([first, *filter(None, rest)]))
-        text = text.replace("\n", " ")
-        return text if len(text) <= _LONGEST_VALUE else text[: _LONGEST_VALUE - 1] + "…"
+        head = Span(value.start_byte, min(value.end_byte, value.start_byte + quoting.VALUE_BYTES))
+        return quoting.shown_value(
+            name, quoting.spliced(self.reader.source, head, self._comments(head))
+        )
 
     def line(self, node: Node) -> int:
         return self.reader.source.line_number(node.start_byte)
+
+    def _comments(self, span: Span) -> list[tuple[Span, str]]:
+        return [(extent(comment), "") for comment in self.reader.comments_in(span)]
 
     def _defaults(self, site: Site) -> dict[str, Node]:
         return {
@@ -240,21 +210,6 @@ class BaseOutliner(ABC):
         }
 
 
-@cache
-def root_of(folder: Path) -> Path:
-    """Return the folder that modules are named from, even where no project marks one."""
-    root = project_root(folder)
-    if is_project(root):
-        return root
-    if sources := next((f for f in (root, *root.parents[:4]) if f.name in ("src", "lib")), None):
-        return sources.parent
-    return Path.cwd() if root.is_relative_to(Path.cwd()) else root
-
-
-def is_project(folder: Path) -> bool:
-    return has_manifest(folder) or (folder / ".git").exists()
-
-
 def field(node: Node | None, *names: str) -> Node | None:
     """Return the first of these fields that a node has."""
     return next(filter(None, map(node.child_by_field_name, names)), None) if node else None
@@ -262,21 +217,3 @@ def field(node: Node | None, *names: str) -> Node | None:
 
 def children(node: Node | None, *types: str) -> list[Node]:
     return [child for child in node.named_children if child.type in types] if node else []
-
-
-def _is_credential(name: str, value: str) -> bool:
-    """Judge each string in a value as if it were assigned to the name directly."""
-    if not (strings := _STRING.findall(value)):
-        return False
-    code = "\n".join([value, *(f"{name} = {string}" for string in strings)]).encode()
-    return bool(credential_spans(code, Span(0, len(code))))
-
-
-def _without_credentials(signature: str) -> str:
-    """Mask those that are no parameter's default, such as one in a destructured argument."""
-    if not _STRING.search(signature):
-        return signature
-    code = signature.encode()
-    for start, end in reversed(credential_spans(code, Span(0, len(code)))):
-        code = code[:start] + MASK.encode() + code[end:]
-    return code.decode()

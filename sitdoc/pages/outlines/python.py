@@ -1,281 +1,263 @@
 """Python: modules by their import names, `__all__`, and docs on variables."""
 
-import inspect
+import ast
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import cache, cached_property
-from pathlib import Path
+from itertools import zip_longest
 
-from tree_sitter import Node
+from sitdoc.pages.api import Argument, Item, Key, Module, key_of
+from sitdoc.pages.outlines import quoting
+from sitdoc.pages.outlines.python_text import PythonText, without_comments
+from sitdoc.pages.outlines.roots import python_package, root_of
+from sitdoc.syntax.source import Source, Span
 
-from sitdoc.folders import project_root
-from sitdoc.languages.python.placement import docstring_pieces, is_plain_string
-from sitdoc.pages.api import Item, Key, Module, key_of
-from sitdoc.pages.outlines.base import BaseOutliner, children, field, is_project, root_of
-from sitdoc.syntax.sites import Role, Site
-from sitdoc.syntax.source import Span
-from sitdoc.syntax.tree import code_children, leaves
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+Definition = Function | ast.ClassDef
+Assignment = ast.Assign | ast.AnnAssign
 
-_SOURCE_FOLDERS = ("src", "lib", "python", "source")
-_BRANCHES = frozenset(
-    {"if_statement", "elif_clause", "else_clause", "try_statement", "except_clause", "block"}
-)
-_CHANGES_ALL = re.compile(r"__all__\s*(?:[:=]|\+=|\.(?:extend|append)\b)")
+_CHANGES_ALL = re.compile(rb"__all__\s*(?:[:=]|\+=|\.(?:extend|append)\b)")
 _TYPE_VARIABLE = re.compile(r"(?:\w+\.)?(?:TypeVar|TypeVarTuple|ParamSpec)\(")
-_ESCAPE = re.compile(
-    r"""\\(?:[\n\\'"nt]|[bf](?=\n)|u[\dA-Fa-f]{4}|U[\dA-Fa-f]{8}|N\{[A-Za-z -]+\})"""
-)
-_DATACLASS = re.compile(r"@(?:dataclasses\.)?dataclass\b(?![^@]*init ?= ?False)")
 _OVERLOAD = re.compile(r"@(?:\w+\.)?overload\b")
+_DATACLASS = re.compile(r"@(?:dataclasses\.)?dataclass\b(?![^@]*init ?= ?False)")
 _KINDS = {"classmethod": "class method", "staticmethod": "static method", "property": "property"}
 _DECORATOR_KIND = re.compile(rf"@[\w.]*({'|'.join(_KINDS)})\b")
 
 
-class Outliner(BaseOutliner):
-    def describe_module(self) -> Module:
-        key = _package_of(self.path.parent) + (() if self._is_package else (self.path.stem,))
-        code = self.reader.source.code
-        is_test = self.path.stem == "tests" and (b"TestCase" in code or b"pytest" in code)
-        public = not is_test and not any(step.startswith("_") for step in key)
-        doc = self._evaluated(docstring_pieces(self.reader.root))
-        return self.new_module(key, ".".join(key) or self.path.parent.name, public, doc)
+class Outliner:
+    def __init__(self, source: Source, nested: bool) -> None:
+        self.source, self.nested, self.text = source, nested, PythonText(source)
+        self.statements = _flattened(self.text.tree.body)
+        path, code = source.path, source.code
+        self.package, self.is_package = python_package(path.parent), path.stem == "__init__"
+        key = self.package if self.is_package else (*self.package, path.stem)
+        is_test = path.stem == "tests" and (b"TestCase" in code or b"pytest" in code)
+        self.module = Module(
+            "python",
+            path,
+            root_of(path.parent),
+            key,
+            title=".".join(key) or path.parent.name,
+            public=not is_test and not any(step.startswith("_") for step in key),
+            doc=self._doc(self.text.tree),
+        )
+        self.all = self._names_in_all()
 
     def read(self) -> list[Module]:
-        for statement in self._top_level:
-            if statement.type in ("import_statement", "import_from_statement"):
+        for statement in self.statements:
+            if isinstance(statement, ast.Import | ast.ImportFrom):
                 self._import(statement)
-        if self._all is not None:
-            self.module.exports = list(self._all)
-        return super().read()
+        if self.all is not None:
+            self.module.exports = list(self.all)
+        self.module.items = self._items(self.statements, None)
+        return [self.module]
 
-    def is_public(self, site: Site) -> bool:
-        return self._is_offered(self.reader.name(site), site.parent) and not site.is_local
+    def _items(self, statements: list[ast.stmt], holder: Definition | None) -> list[Item]:
+        found: dict[str, Item] = {}
+        overloaded = set()
+        for node in (each for each in statements if isinstance(each, Definition)):
+            decorators = "\n".join(f"@{self.text.of(each)}" for each in node.decorator_list)
+            item = self._item(node, decorators, holder)
+            first = found.setdefault(item.name, item)
+            if _OVERLOAD.search(decorators):
+                overloaded.add(item.name)
+                first.signatures += item.signatures if first is not item else []
+            elif item.name in overloaded:
+                # Callers never see the implementation's signature, but it carries the doc.
+                item.signatures, item.doc = first.signatures, item.doc or first.doc
+                found[item.name] = item
+            first.doc = first.doc or item.doc
+        variables: dict[str, Item] = {}
+        for item in () if isinstance(holder, Function) else self._variables(statements, holder):
+            first = variables.setdefault(item.name, item)
+            first.doc, first.type = first.doc or item.doc, first.type or item.type
+        return [*(item for item in variables.values() if item.name not in found), *found.values()]
 
-    def is_hidden(self, site: Site) -> bool:
-        return False
-
-    def item(self, site: Site) -> Item:
-        item = super().item(site)
-        item.is_special = _is_special(item.name) and item.kind == "method"
-        item.is_special &= item.name != "__call__"
-        if _OVERLOAD.search(self._decorators(site)):
-            self._overloaded.add((site.parent, item.name))
-        if _DATACLASS.search(self._decorators(site)) and not item.constructor:
-            item.adopt(Item("__init__", "method", self.module, item.line, is_special=True))
+    def _item(self, node: Definition, decorators: str, holder: Definition | None) -> Item:
+        doc, kind = self._doc(node), _kind(node, decorators, holder)
+        item = Item(
+            node.name,
+            kind,
+            self.module,
+            node.lineno,
+            public=self._is_offered(node.name, holder),
+            is_hidden=quoting.hides(doc),
+            doc=doc,
+            signatures=[self._signature(node)],
+            deprecation=quoting.deprecation_in(decorators) if decorators else None,
+            is_special=kind == "method" and _is_special(node.name) and node.name != "__call__",
+            code=b"" if doc else self.source.code[slice(*self.text.span(node))],
+        )
+        if isinstance(node, ast.ClassDef):
+            item.is_type, item.bases = True, list(map(self.text.of, node.bases))
+        else:
+            has_receiver = kind not in ("function", "static method")
+            item.arguments = list(self._arguments(node, has_receiver))
+            item.type = self.text.annotation(node.returns)
+        for member in (
+            self._items(_flattened(node.body), node) if item.is_type or self.nested else ()
+        ):
+            item.adopt(member)
+        if _DATACLASS.search(decorators) and not item.constructor:
+            item.adopt(Item("__init__", "method", self.module, node.lineno, is_special=True))
         return item
 
-    def merge(self, first: Item, later: Item, site: Site) -> None:
-        if (site.parent, first.name) not in self._overloaded:
-            super().merge(first, later, site)
-        elif _OVERLOAD.search(self._decorators(site)):
-            first.signatures += later.signatures
-            first.doc = first.doc or later.doc
-        else:
-            # Callers never see the implementation's signature, but it carries the doc.
-            first.doc, first.line, first.code = later.doc or first.doc, later.line, later.code
-            first.arguments, first.type = later.arguments, later.type
+    def _signature(self, node: Definition) -> str:
+        first = node.body[0]
+        inner = first.decorator_list if isinstance(first, Definition) else []
+        span = Span(self.text.start(node), self.text.start(inner[0] if inner else first))
+        secrets = [
+            (self.text.span(default), quoting.MASK)
+            for argument, _, default in (_parameters(node) if isinstance(node, Function) else ())
+            if default and quoting.is_credential(argument.arg, self.text.of(default))
+        ]
+        header = without_comments(quoting.spliced(self.source, span, secrets))
+        indent = self.source.text(Span(span.start - node.col_offset, span.start))
+        return quoting.shown_header(header.rpartition(":")[0], indent)
 
-    def kind(self, site: Site) -> str:
-        if site.role is Role.TYPE or not site.is_member:
-            return "class" if site.role is Role.TYPE else "function"
-        if self.reader.name(site) in ("__init__", "__new__"):
-            return "constructor"
-        decorated = _DECORATOR_KIND.search(self._decorators(site))
-        return _KINDS[decorated[1]] if decorated else "method"
+    def _arguments(self, node: Function, has_receiver: bool) -> Iterator[Argument]:
+        for index, (argument, marker, default) in enumerate(_parameters(node)):
+            if index or marker or not has_receiver:
+                name, type_ = argument.arg, self.text.annotation(argument.annotation)
+                yield Argument(name, marker + name, type_, self.text.value(name, default))
 
-    def doc(self, site: Site) -> str:
-        return self._evaluated(docstring_pieces(site.part("body")))
+    def _variables(self, statements: list[ast.stmt], holder: ast.ClassDef | None) -> Iterator[Item]:
+        for target, node, after in _assignments(statements):
+            if isinstance(target, ast.Name):
+                item = self._variable(target.id, node, after, holder)
+                item.value = self.text.value(item.name, node.value)
+                is_meant = holder or self.all or item.doc or item.type or not item.name.islower()
+                item.public &= bool(is_meant) and not _TYPE_VARIABLE.match(item.value)
+                item.public &= not _is_special(item.name) or item.name in (self.all or ())
+                yield item
+        for method in statements if holder else ():
+            if isinstance(method, Function) and method.name == "__init__":
+                yield from self._instance_attributes(method)
 
-    def result_type(self, site: Site) -> str:
-        return self.reader.one_line(site.part("return_type")).strip("'\"")
+    def _instance_attributes(self, constructor: Function) -> Iterator[Item]:
+        types = {each.arg: each.annotation for each, _, _ in _parameters(constructor)}
+        for target, node, after in _assignments(_flattened(constructor.body)):
+            if isinstance(target, ast.Attribute) and _name_in(target.value) == "self":
+                item = self._variable(target.attr, node, after, constructor)
+                item.public = not item.name.startswith("_")
+                item.type = item.type or self.text.annotation(types.get(_name_in(node.value)))
+                yield item
 
-    def bases(self, site: Site) -> list[str]:
-        arguments = code_children(site.part("superclasses"))
-        return [self.reader.one_line(a) for a in arguments if a.type != "keyword_argument"]
+    def _variable(
+        self, name: str, node: Assignment, after: ast.stmt | None, holder: Definition | None
+    ) -> Item:
+        doc = self.text.string(after) or self.text.doc_comment(node)
+        return Item(
+            name,
+            "attribute" if holder else "constant",
+            self.module,
+            node.lineno,
+            public=self._is_offered(name, holder),
+            is_hidden=quoting.hides(doc),
+            doc=doc,
+            type=self.text.annotation(node.annotation) if isinstance(node, ast.AnnAssign) else "",
+        )
 
-    def variables(self, body: Node, owner: Site | None) -> Iterator[Item]:
-        found: dict[str, Item] = {}
-        for item in self._assigned(self._statements(body) if owner else self._top_level, owner):
-            first = found.setdefault(item.name, item)
-            first.doc, first.type = first.doc or item.doc, first.type or item.type
-        defined = set(map(self.reader.name, owner.children if owner else self.top_sites))
-        return (item for name, item in found.items() if name not in defined)
-
-    def variable_doc(self, site: Site) -> str:
-        """Read the `#:` comments above or beside an assignment."""
-        reader, end = self.reader, site.node.end_byte
-        comments = reader.comments_touching(site.node.start_byte)
-        comments += reader.comments_in(Span(end, reader.source.next_line(end)))
-        texts = [text[2:] for text in map(self.text, comments) if text.startswith("#:")]
-        return "\n".join(text.removeprefix(" ").rstrip() for text in texts)
-
-    def deprecation(self, site: Site) -> str | None:
-        return super().deprecation(site) if b"eprecated" in self.reader.source.code else None
-
-    def _assigned(self, statements: list[Node], owner: Site | None) -> Iterator[Item]:
-        for statement, name, assignment, doc in self._assignments(statements):
-            value = field(assignment, "right")
-            if name.type != "identifier" or _TYPE_VARIABLE.match(self.text(value)):
-                continue
-            text, annotation = self.text(name), field(assignment, "type")
-            kind = "attribute" if owner else "constant"
-            item = self.variable(statement, name, kind, True, annotation, value)
-            item.doc, item.type = doc or item.doc, item.type.strip("'\"")
-            is_meant = owner or item.doc or annotation or self._all or not text.islower()
-            item.public &= bool(is_meant) and self._is_offered(text, owner)
-            item.public &= not _is_special(text) or text in (self._all or ())
-            yield item
-        for method in owner.children if owner else ():
-            if self.reader.name(method) == "__init__" and (body := method.part("body")):
-                yield from self._instance_attributes(method, body)
-
-    def _instance_attributes(self, constructor: Site, body: Node) -> Iterator[Item]:
-        types = {
-            parameter.name: parameter.type for parameter in self.reader.parameters(constructor)
-        }
-        for statement, target, assignment, doc in self._assignments(self._statements(body)):
-            name = field(target, "attribute")
-            if name and self.text(field(target, "object")) == "self":
-                public = not self.text(name).startswith("_")
-                if public or self.nested:
-                    item = self.variable(
-                        statement, name, "attribute", public, field(assignment, "type")
-                    )
-                    passed = types.get(self.text(field(assignment, "right")), "")
-                    item.doc, item.type = doc or item.doc, item.type.strip("'\"") or passed
-                    yield item
-
-    def _assignments(self, statements: list[Node]) -> Iterator[tuple[Node, Node, Node, str]]:
-        """Yield each assignment's statement, target and node, and the string that follows it."""
-        values = [s.named_child(0) if s.type == "expression_statement" else s for s in statements]
-        for statement, value, after in zip(statements, values, [*values[1:], None], strict=False):
-            if value and value.type == "type_alias_statement":
-                target = next(leaves(value.named_children[0]))
-            elif value and value.type == "assignment":
-                target = value.named_children[0]
-            else:
-                continue
-            doc = self._evaluated([after]) if after and is_plain_string(after) else ""
-            yield statement, target, value, doc
-
-    def _statements(self, block: Node) -> list[Node]:
-        """Return a block's statements, with those under `if` and `try` in their places."""
-        found, pending = [], block.named_children[::-1]
-        while pending:
-            node = pending.pop()
-            if node.type not in _BRANCHES:
-                found += [node] if node.type.endswith(("_statement", "_definition")) else []
-            elif "__name__" not in self.text(field(node, "condition")):
-                pending += node.named_children[::-1]
-        return found
-
-    def _import(self, statement: Node) -> None:
-        module, origin = self.module, self._origin(field(statement, "module_name"))
+    def _import(self, node: ast.Import | ast.ImportFrom) -> None:
+        module = self.module
+        origin = self._origin(node) if isinstance(node, ast.ImportFrom) else ()
         is_own = bool(origin) and origin[:1] == module.key[:1]
-        if children(statement, "wildcard_import"):
-            module.wildcards.append(origin)
-            is_private = any(step.startswith("_") for step in origin)
-            if self._all is None and (self._is_package or is_private):
-                module.exported_wildcards.append(origin)
-        for imported in statement.children_by_field_name("name"):
-            steps = key_of(self.text(field(imported, "name") or imported))
-            alias = self.text(field(imported, "alias"))
+        for imported in node.names:
+            steps, alias = key_of(imported.name), imported.asname
+            if imported.name == "*":
+                module.wildcards.append(origin)
+                is_private = any(step.startswith("_") for step in origin)
+                if self.all is None and (self.is_package or is_private):
+                    module.exported_wildcards.append(origin)
+                continue
             local = alias or steps[0]
             module.imports.setdefault(local, origin + (steps if alias else steps[:1]))
             # As type checkers have it: `import x as x`, or a package's import from itself.
-            if not local.startswith("_") and (steps == (alias,) or (is_own and self._is_package)):
+            if not local.startswith("_") and (steps == (alias,) or (is_own and self.is_package)):
                 module.exports.append(local)
 
-    def _origin(self, name: Node | None) -> Key:
-        text, package = self.text(name), _package_of(self.path.parent)
-        if level := len(text) - len(text.lstrip(".")):
-            return package[: max(len(package) - level + 1, 0)] + key_of(text)
-        return key_of(text)
+    def _origin(self, node: ast.ImportFrom) -> Key:
+        start = self.package[: max(len(self.package) - node.level + 1, 0)] if node.level else ()
+        return start + key_of(node.module or "")
 
-    def _is_offered(self, name: str, owner: Site | None) -> bool:
-        if owner:
-            return not name.startswith("_") or _is_special(name)
-        return not name.startswith("_") if self._all is None else name in self._all
+    def _is_offered(self, name: str, holder: Definition | None) -> bool:
+        if holder:
+            return isinstance(holder, ast.ClassDef) and (name[0] != "_" or _is_special(name))
+        return name[0] != "_" if self.all is None else name in self.all
 
-    def _decorators(self, site: Site) -> str:
-        start = self.reader.outermost(site).start_byte
-        return self.reader.source.text(Span(start, site.node.start_byte))
+    def _doc(self, node: Definition | ast.Module) -> str:
+        return self.text.string(node.body[0]) if node.body else ""
 
-    def _evaluated(self, literals: list[Node]) -> str:
-        texts = []
-        for literal in literals:
-            first, *_, last = literal.children
-            text = self.reader.source.text(Span(first.end_byte, last.start_byte))
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
-            texts.append(text if "r" in self.text(first).lower() else _unescaped(text))
-        return inspect.cleandoc("".join(texts)).strip() if texts else ""
-
-    @property
-    def _is_package(self) -> bool:
-        return self.path.stem == "__init__"
-
-    @cached_property
-    def _overloaded(self) -> set[tuple[Site | None, str]]:
-        return set()
-
-    @cached_property
-    def _top_level(self) -> list[Node]:
-        return self._statements(self.reader.root)
-
-    @cached_property
-    def _all(self) -> dict[str, None] | None:
-        """The names in `__all__`, unless it is absent or only running the code could tell."""
-        if b"__all__" not in self.reader.source.code:
+    def _names_in_all(self) -> dict[str, None] | None:
+        """Return the names in `__all__`, unless there is none or only running it could tell."""
+        code = self.source.code
+        changes = [s for s in self.statements if _CHANGES_ALL.match(code, self.text.start(s))]
+        nodes = [node for change in changes for node in ast.walk(change)]
+        if not changes or any(isinstance(node, ast.comprehension) for node in nodes):
             return None
-        changes = [s for s in self._top_level if _CHANGES_ALL.match(self.text(s))]
-        tokens = [token for change in changes for token in leaves(change)]
-        if not changes or any(token.type == "for" for token in tokens):
-            return None
-        for borrowed in re.findall(r"([\w.]+)\.__all__", " ".join(map(self.text, changes))):
-            self.module.exported_wildcards.append(_package_of(self.path.parent) + key_of(borrowed))
-        return dict.fromkeys(self.text(t) for t in tokens if t.type == "string_content")
+        for node in nodes:
+            if isinstance(node, ast.Attribute) and node.attr == "__all__":
+                self.module.exported_wildcards.append(
+                    self.package + key_of(self.text.of(node.value))
+                )
+        strings = (node for node in nodes if isinstance(node, ast.Constant))
+        return dict.fromkeys(str(each.value) for each in sorted(strings, key=self.text.start))
 
 
-def _unescaped(text: str) -> str:
-    """Read a string's escapes, except those that a doc of several lines only talks about."""
+def _kind(node: Definition, decorators: str, holder: Definition | None) -> str:
+    if isinstance(node, ast.ClassDef) or not isinstance(holder, ast.ClassDef):
+        return "class" if isinstance(node, ast.ClassDef) else "function"
+    if node.name in ("__init__", "__new__"):
+        return "constructor"
+    decorated = _DECORATOR_KIND.search(decorators)
+    return _KINDS[decorated[1]] if decorated else "method"
 
-    def meaning(escape: re.Match[str]) -> str:
-        if escape[0] in ("\\n", "\\t") and is_laid_out:
-            return escape[0]
-        with suppress(UnicodeError):
-            return escape[0].encode().decode("unicode_escape")
-        return escape[0]
 
-    is_laid_out = "\n" in text or '"\\n"' in text or "'\\n'" in text
-    return _ESCAPE.sub(meaning, text)
+def _parameters(node: Function) -> Iterator[tuple[ast.arg, str, ast.expr | None]]:
+    """Yield each parameter with its stars and its default."""
+    listed = node.args
+    positional = listed.posonlyargs + listed.args
+    defaults = [None] * (len(positional) - len(listed.defaults)) + listed.defaults
+    yield from ((each, "", default) for each, default in zip(positional, defaults, strict=True))
+    if listed.vararg:
+        yield listed.vararg, "*", None
+    for each, default in zip(listed.kwonlyargs, listed.kw_defaults, strict=True):
+        yield each, "", default
+    if listed.kwarg:
+        yield listed.kwarg, "**", None
+
+
+def _flattened(statements: list[ast.stmt]) -> list[ast.stmt]:
+    """Put the statements under `if` and `try` in their places."""
+    found, pending = [], statements[::-1]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.Try):
+            handled = (each for handler in node.handlers for each in handler.body)
+            pending += reversed([*node.body, *node.orelse, *handled])
+        elif not isinstance(node, ast.If):
+            found.append(node)
+        elif not (isinstance(node.test, ast.Compare) and _name_in(node.test.left) == "__name__"):
+            pending += reversed(node.body + node.orelse)
+    return found
+
+
+def _assignments(
+    statements: list[ast.stmt],
+) -> Iterator[tuple[ast.expr, Assignment, ast.stmt | None]]:
+    """Yield each target with its assignment and the statement after it."""
+    for node, after in zip_longest(statements, statements[1:]):
+        if type(node).__name__ == "TypeAlias":
+            # From Python 3.12 on. To an older one the statement is shown as an assignment.
+            node = ast.copy_location(ast.Assign([vars(node)["name"]], vars(node)["value"]), node)
+        if isinstance(node, ast.Assign):
+            yield from ((target, node, after) for target in node.targets)
+        elif isinstance(node, ast.AnnAssign):
+            yield node.target, node, after
+
+
+def _name_in(node: ast.expr | None) -> str:
+    return node.id if isinstance(node, ast.Name) else ""
 
 
 def _is_special(name: str) -> bool:
     return name.startswith("__") and name.endswith("__")
-
-
-@cache
-def _package_of(folder: Path) -> Key:
-    """Return the name by which a folder is imported; it need not hold an `__init__.py`."""
-    root = project_root(folder)
-    if not is_project(root):
-        # With no project to go by, look just far enough for a `src` or for a package above.
-        near = (root, *root.parents[:2])
-        if package := next((each for each in near if _has_init(each)), None):
-            root = project_root(package)
-        elif root == folder or any(each.name == "src" for each in near):
-            root = root_of(folder)
-    elif _has_init(root):
-        root = root.parent
-    steps: list[str] = []
-    while folder != root and folder.name.isidentifier():
-        if folder.name in _SOURCE_FOLDERS and not (_has_init(folder) or _has_init(folder.parent)):
-            break
-        steps.append(folder.name)
-        folder = folder.parent
-    return tuple(reversed(steps))
-
-
-def _has_init(folder: Path) -> bool:
-    return (folder / "__init__.py").is_file()
