@@ -45,13 +45,13 @@ class Case:
         if not job.wanted:
             reason = "it already has a doc" if definition.doc else "its class's doc describes it"
             outcome = next(iter(job.skipped), Outcome.of(definition, Status.SKIPPED, reason))
-            return Explanation(judged, doubt.min_confidence, outcome, [])
+            return Explanation(judged, doubt.trust.threshold, outcome, [])
 
         answer = Answer(job.wanted[0], self.request, drafts)
         (proposal,) = propose(job, [answer], self._model, with_doubtful=False)
         if proposal.edits:
             verified(job.parsed, proposal.edits, [definition])
-        return Explanation(judged, doubt.min_confidence, proposal.outcomes[0], proposal.edits)
+        return Explanation(judged, doubt.trust.threshold, proposal.outcomes[0], proposal.edits)
 
 
 class _Only(Selection):

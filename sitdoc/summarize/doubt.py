@@ -75,5 +75,6 @@ class Doubt:
         if fault := fault_in(draft.text.strip(), field, self.request, self.definition):
             return fault
         if confidence < self.trust.threshold:
-            return f"has confidence {confidence:.3f}, under {self.trust.threshold:g}"
+            rounded_down = int(confidence * 100) / 100
+            return f"has confidence {rounded_down:.2f}, under {self.trust.threshold:g}"
         return None
