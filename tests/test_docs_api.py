@@ -103,6 +103,37 @@ def test_a_python_class_shows_bases_attributes_overloads_and_inherited_docs(tmp_
     assert not any(word in page for word in ("logger", "_cache", "noqa"))
 
 
+def test_syntax_newer_than_the_interpreter_is_read(tmp_path):
+    code = '''
+        type Pair[T] = tuple[T, T]
+        class Box[T]:
+            """Hold one."""
+            def show[
+                U: int,
+            ](self, other: U = 1) -> str:
+                return f"{other["key"]}"
+        def first[T](items: list[T]) -> T: ...
+    '''
+    page = pages_of(tmp_path, {"new.py": code})["new.md"]
+    assert headings(page) == ["Box", "Box.show", "first"]
+    for expected in [
+        "| `Pair` | `tuple[T, T]` |",
+        "class Box[T]\n",
+        "def first[T](items: list[T]) -> T\n",
+    ]:
+        assert expected in page
+
+
+def test_what_only_a_script_defines_is_left_out(tmp_path):
+    code = """
+        if WINDOWS:
+            def f(): ...
+        if __name__ == "__main__":
+            def demo(): ...
+    """
+    assert headings(pages_of(tmp_path, {"a.py": code})["a.md"]) == ["f"]
+
+
 def test_cycles_of_imports_and_bases_end(tmp_path):
     files = {
         "pkg/__init__.py": "from .a import *\nfrom .b import lost",
@@ -177,7 +208,7 @@ def test_commonjs_exports_and_prototypes(tmp_path):
 def test_java_has_a_page_per_package(tmp_path):
     files = {
         "src/a/b/package-info.java": "/** Holds shapes. */\npackage a.b;",
-        "src/a/b/Shape.java": "package a.b;\npublic interface Shape { /** Its area. */ int area(); }",
+        "src/a/b/Shape.java": "package a.b;\npublic interface Shape {/** Its area. */int area();}",
         "src/a/b/Box.java": """
             package a.b;
             public class Box implements Shape {

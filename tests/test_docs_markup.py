@@ -1,5 +1,7 @@
 """Existing docs become Markdown that every renderer reads alike, and text stays text."""
 
+# ruff: noqa: E501
+
 import subprocess
 import sys
 from html.parser import HTMLParser
@@ -36,6 +38,7 @@ def source(name, doc):
         ("m.py", ":class:`Box`, :py:meth:`~m.Box.put`", "[`Box`](#box), [`put()`](#boxput)"),
         ("m.py", ":class:`!Box` :func:`os.stat` :ref:`this <that>`", "`Box` `os.stat()` this"),
         ("m.py", "``Box`` but ``a`` and __init__", "[`Box`](#box) but `a` and `__init__`"),
+        ("lib.rs", "`Box`, `put()` and `put`", "[`Box`](#box), `put()` and `put`"),
         ("m.py", ":pep:`8`", "[PEP 8](https://peps.python.org/pep-0008/)"),
         ("m.py", "`A <https://a.org/>`_ `B`_\n\n.. _B: https://b.org", "[A](https://a.org/) [B](https://b.org)"),
         ("m.py", "[a](../gone.md) [the box][m.Box] http://host:port/", "a [the box](#box) `http://host:port/`"),
@@ -59,6 +62,7 @@ def source(name, doc):
         ("Box.java", "A <b>b</b> {@code c<d>}.<p>See {@link #put()}.", "A **b** `c<d>`.\n\nSee [`put()`](#boxput)."),
         ("Box.java", "<ul>\n  <li>a &lt; b</li>\n  <li>c\n</ul>", "- a &lt; b\n- c"),
         ("Box.java", "<pre>{@code\n  @A List<T> x;\n}</pre>", "```java\n@A List<T> x;\n```"),
+        ("Box.java", "{@code x\n* y}, or {@code\nif (a) { b(); }}<p>Done.", "`x * y`, or\n\n```java\nif (a) { b(); }\n```\n\nDone."),
         ("Box.java", "<table><tr><th>a<th>b<tr><td>1<td>2</table>", "| a | b |\n| --- | --- |\n| 1 | 2 |"),
         ("Box.java", '@return <a href="https://a.org">it</a>', "**Returns** `int` \u2013 [it](https://a.org)"),
         ("m.go", "F is *not* x[i].\n\n# Use\n\n  - a [Box]", "F is \\*not\\* x\\[i\\].\n\n**Use**\n\n- a [`Box`](#box)"),

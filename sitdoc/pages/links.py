@@ -57,22 +57,31 @@ class Links:
         """
         if not (found := _REFERENCE.fullmatch(reference)):
             return None
-        key = tuple(step for step in key_of(found[1].replace("~", ".")) if step != "prototype")
-        module = module_of(near)
-        is_plain_word = len(key) == 1 and found[1].isalpha() and found[1].islower() and not found[2]
-        if not key or (not is_meant and (is_plain_word or key[0] in _SELF[:1] * (len(key) == 1))):
+        name, arguments = found.groups()
+        key = tuple(step for step in key_of(name.replace("~", ".")) if step != "prototype")
+        is_word = name.isalpha() and not name.isupper() and not arguments
+        if not key or (not is_meant and is_word and name.islower()):
             return None
+        named = self._look_up(key, near, may_guess=is_meant or not key[0].islower())
+        if is_meant or not named:
+            return named
+        # `format()` is no module, and `None` need not be this enum's variant.
+        if isinstance(named, Module):
+            return None if arguments else named
+        return None if is_word and named.owner and named.is_variable else named
+
+    def _look_up(self, key: Key, near: Named, may_guess: bool) -> Named | None:
+        module = module_of(near)
         names = self._site.names(module)
-        holders = (
-            [each for each in near.lineage() if each.is_type] if isinstance(near, Item) else []
-        )
+        holders = [i for i in near.lineage() if i.is_type] if isinstance(near, Item) else []
         for holder in holders:
             if named := names.in_type(holder, key[key[0] in _SELF :]):
                 return named
         named = names.in_module(module, key) or names.absolute(key, module)
-        if named or (key[0] in module.imports and not names.in_module(module, key[:1])):
-            return named
-        return self._elsewhere(key, module, holders, is_meant or not key[0].islower())
+        is_from_outside = key[0] in module.imports and not names.in_module(module, key[:1])
+        return (
+            named if named or is_from_outside else self._elsewhere(key, module, holders, may_guess)
+        )
 
     def _elsewhere(
         self, key: Key, module: Module, holders: list[Item], may_guess: bool

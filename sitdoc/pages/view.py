@@ -17,6 +17,9 @@ from sitdoc.summarize.request import Part
 
 GENERATED = "*(generated)*"
 _NAMES_IN_INDEX = 4
+_PLURALS = {"property": "Properties"} | {
+    kind: f"{kind.title()}s" for kind in ("case", "constant", "field", "member", "variant")
+}
 
 
 class Body(NamedTuple):
@@ -39,6 +42,8 @@ class Entry(NamedTuple):
     source: str
     bases: list[str]
     bodies: list[Body]
+    # `Fields`, `Variants` or the like.
+    attributes_title: str
     attributes: list[Row]
     special_methods: list[str]
 
@@ -109,6 +114,7 @@ class Viewer:
     def _entry(self, path: Key, item: Item, page: Page) -> Entry:
         unlisted = [each for each in self.site.members(item) if not self.site.has_entry(each)]
         variables = [(each.name, each) for each in unlisted if each.is_variable]
+        kinds = {each.kind for _, each in variables}
         return Entry(
             heading=self.links.headings[page, path, item],
             is_member=len(path) > 1 and not item.is_type,
@@ -116,6 +122,7 @@ class Viewer:
             source=self.source_of(item),
             bases=[self._base(base, item, page) for base in dict.fromkeys(item.bases)],
             bodies=[self._body(each, page) for each in (item, *item.variants)],
+            attributes_title=_PLURALS.get(kinds.pop() if len(kinds) == 1 else "", "Attributes"),
             attributes=self._variables(variables, item, page),
             special_methods=[md.code(each.name) for each in unlisted if each.is_special],
         )

@@ -21,10 +21,11 @@ from sitdoc.pages.markup.blocks import (
 
 _HTML = re.compile(
     r"(?P<fenced>^[ \t]*(?P<marks>`{3,}|~{3,})[^`\n]*$.*?(?:^[ \t]*(?P=marks)|\Z))"
-    r"|(?P<kept>`[^`\n]*`|\{@(?:code|literal) [^{}\n]*\})"
+    r"|(?P<kept>`[^`\n]*`|\{@(?:code|literal) [^{}\n][^{}]{0,600}\})"
     r"|<pre\b[^<>]*>(?P<pre>.*?)(?:</pre>|\Z)"
     r"|<code>[ \t]*\n(?P<code>.*?)(?:</code>|\Z)"
-    r"|\{@(?:snippet[^:{}]*:|code)[ \t]*\n(?P<snippet>.*?)(?:^ ?\}|\Z)"
+    r"|\{@(?:snippet[^:{}]*:|code)[ \t]*\n"
+    r"(?P<snippet>(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+)\}"
     r"|<table\b[^<>]*>(?P<table>.*?)(?:</table>|\Z)"
     r"|<(?P<closing>/?)(?P<tag>p|div|ul|ol|li|dl|dt|dd|h[1-6]|hr|blockquote|details|summary)"
     r"(?:\s[^<>]*)?/?>\s*"
@@ -90,7 +91,7 @@ def _without_block_tags(text: str) -> str:
         if found["table"] is not None:
             return f"\n\n{_table(found['table'])}\n\n"
         if not (tag := (found["tag"] or "").lower()):
-            return found["fenced"] or found["kept"] or ""
+            return found["fenced"] or (found["kept"] or "").replace("\n", " ")
         if tag in ("ul", "ol", "dl"):
             lists[-1:] = [] if found["closing"] else [*lists[-1:], "1. " if tag == "ol" else "- "]
             return "" if len(lists) > (not found["closing"]) else "\n\n"

@@ -20,7 +20,8 @@ class Outliner(BaseOutliner):
     def describe_module(self) -> Module:
         namespaces = children(self.reader.root, "namespace_definition")
         key = key_of(self.text(field(namespaces[0], "name"))) if namespaces else ()
-        module = self.new_module(key, "\\".join((*key, self.path.stem)))
+        path = self.path.relative_to(self.project).as_posix()
+        module = self.new_module(key, "\\".join((*key, self.path.stem)) if key else path)
         for block in (self.reader.root, *(field(each, "body") for each in namespaces)):
             for statement in children(block, "namespace_use_declaration"):
                 prefix = key_of("".join(map(self.text, children(statement, "namespace_name"))))
