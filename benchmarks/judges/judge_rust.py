@@ -31,6 +31,7 @@ _DOC = re.compile(
 # What moves or comes and goes with a comment.
 _INCIDENTAL = re.compile(
     r"tokens: (?:None|Some\(\s*Lazy.*\s*\)),|Lazy\w*TokenStream.*|<anon>:[\d: ]+|AttrId\(\d+\)|\n *"
+    r"|no-location "  # an empty span at the very start of the file
 )
 _NAME = re.compile(r"\b(?:fn|struct|enum|union|trait|type)\s+((?:r#)?\w+)")
 
