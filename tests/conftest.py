@@ -3,6 +3,9 @@ import os
 import pytest
 from huggingface_hub import constants
 
+# As the command line does, for the tests that load the model in this process.
+os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+
 
 @pytest.fixture(autouse=True)
 def own_cache(tmp_path_factory, monkeypatch):

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.pages import pages_of, publish, read_pages, save
-from tests.support import StandIn, sitdoc
+from tests.support import StandIn, git, sitdoc
 
 PROJECT = {
     "shop/__init__.py": '"""A shop."""\nfrom ._tax import rate',
@@ -215,3 +215,13 @@ def test_the_real_model_writes_a_summary(tmp_path):
     assert result.returncode == 0, result.stderr
     (summary,) = (line for line in read_pages(tmp_path)["a.md"].split("\n") if "*(gen" in line)
     assert "word" in summary
+
+
+def test_since_adds_changed_files_and_loses_no_page(project):
+    git("init", cwd=project)
+    git("add", ".", cwd=project)
+    git("commit", "-m", "Start", cwd=project)
+    before = contents(project).keys()
+    save(project, {"shop/till.py": "def ring(): ..."})
+    assert run(project, "--since", "HEAD").returncode == 0
+    assert contents(project).keys() == before | {"shop.till.md"}

@@ -24,6 +24,8 @@ def docs(
     no_model: Annotated[
         bool, typer.Option("--no-model", help="Generate no new summaries for missing docs.")
     ] = False,
+    since: options.Since = None,
+    staged: options.Staged = False,
     all: options.All = None,
     exclude: options.Exclude = None,
     model: options.ModelName = None,
@@ -39,7 +41,9 @@ def docs(
     settings = options.settings_for(
         paths, all=all, exclude=exclude, model=model, min_confidence=min_confidence
     )
-    found = options.files_for(paths, settings, Tracked() if is_hook else EVERYTHING, is_hook)
+    changed = options.selection_for(paths, since, staged)
+    selection = Tracked() if is_hook and changed is EVERYTHING else changed
+    found = options.files_for(paths, settings, selection, is_hook)
     uses_model = not (check or no_model)
     seconds = settings.hook_seconds if is_hook else None
     writer = (
@@ -55,8 +59,8 @@ def docs(
             out,
             writer,
             check=check,
-            # What lies in a folder that cannot be read is not known to be gone.
-            searched=[] if found.unreadable else paths or [Path()],
+            # What is unchanged, or lies in a folder that cannot be read, is not known to be gone.
+            searched=[] if found.unreadable or changed is not EVERYTHING else paths or [Path()],
             on_progress=on_progress,
         )
 
