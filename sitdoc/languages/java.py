@@ -71,7 +71,7 @@ class JavaReader(ClassReader):
         )
 
     def is_public(self, site: Site) -> bool:
-        return not site.is_local and all(map(self._is_exposed, (site, *site.ancestors())))
+        return not site.is_local and all(map(self.is_exposed, (site, *site.ancestors())))
 
     def parameters(self, site: Site) -> Iterator[Parameter]:
         # A compact constructor takes its record's components.
@@ -118,7 +118,7 @@ class JavaReader(ClassReader):
         # javac takes a banner of stars for a doc too.
         return self.text(comment).startswith("/**") and self.text(comment) != "/**/"
 
-    def _is_exposed(self, site: Site) -> bool:
+    def is_exposed(self, site: Site) -> bool:
         if site.role is Role.TYPE and (doc := self.doc(site)) and _HIDING_TAG.search(doc.text):
             return False
         if site.parent and site.parent.node.type in _INTERFACES:
