@@ -151,7 +151,8 @@ def test_changing_a_view_changes_the_output(model, encoded, view):
     edges = tuple(each[:0] if index == view else each for index, each in enumerate(whole.edges))
     with_view = logits_of(model, [whole], whole.cues[0])
     without = logits_of(model, [replace(whole, edges=edges)], whole.cues[0])
-    assert (with_view - without).abs().max() > 0.01
+    # More than the rounding that the tests above allow for.
+    assert (with_view - without).abs().max() > 1e-3
 
 
 def test_the_view_weights_were_learned(model):

@@ -17,7 +17,7 @@ from tests.support import sitdoc
 
 DOCUMENTED = '''
 def add(a, b):
-    """Adds two values together."""
+    """Adds the two values."""
     return a + b
 '''
 
@@ -42,7 +42,7 @@ def test_the_corpus_drops_from_training_what_is_held_out(built):
     (row,) = read_rows(built / "train.jsonl")
     assert row.key == ("train", "1", "sums.py", "plus")
     assert row.request.code.text == "def plus(a, b):\n    return a + b"
-    assert row.targets == {Field(Part.PLAIN): "Add two values together."}
+    assert row.targets == {Field(Part.PLAIN): "Add the two values."}
 
 
 def test_training_learns_and_resumes_with_or_without_its_optimizer(built, tmp_path):
@@ -147,7 +147,8 @@ def test_a_repository_teaches_its_own_voice_and_leaves_no_trace(tmp_path):
     ]
     for thing in things:
         (tmp_path / f"{thing}.py").write_text(
-            f'def get_{thing}(shelf):\n """Hand over that {thing} from this shelf."""\n return shelf.{thing}\n'
+            f'def get_{thing}(shelf):\n """Hand over that {thing} from this shelf."""\n'
+            f" return shelf.{thing}\n"
         )
 
     run = sitdoc(
