@@ -1,5 +1,6 @@
 """`sitdoc docs`: the folder that it keeps, and the summaries that it keeps there."""
 
+import json
 import shutil
 
 import pytest
@@ -225,3 +226,46 @@ def test_since_adds_changed_files_and_loses_no_page(project):
     save(project, {"shop/till.py": "def ring(): ..."})
     assert run(project, "--since", "HEAD").returncode == 0
     assert contents(project).keys() == before | {"shop.till.md"}
+
+
+def test_a_broken_file_loses_nothing_that_it_handed_on(tmp_path):
+    files = {
+        "p/__init__.py": "from ._between import rate",
+        "p/_between.py": "from ._tax import rate",
+        "p/_tax.py": "def rate():\n    return 1",
+    }
+    before = pages_of(tmp_path, files, StandIn("Give one."))
+    save(tmp_path, {"p/_between.py": "def ("})
+    assert publish(tmp_path).errors
+    assert read_pages(tmp_path) == before
+    assert pages_of(tmp_path, files) == before
+
+
+def edit_record(project, **changes):
+    file = project / "docs/.sitdoc.json"
+    file.write_text(json.dumps(json.loads(file.read_text()) | changes))
+
+
+def test_an_edited_record_reaches_nothing_outside_the_project(tmp_path):
+    project = tmp_path / "clone"
+    before = pages_of(project, PROJECT)
+    (tmp_path / "mine.py").write_text("def private_plan(): ...")
+    (tmp_path / "mine.md").write_text("Mine.")
+    listed = {"title": 1, "language": [], "summary": None, "sources": []}
+    edit_record(
+        project,
+        index=[],
+        pages={"../../mine.md": listed, ".sitdoc.json": listed},
+        summaries={"../../mine.py": {}, "../..": {}},
+    )
+    result = run(project)
+    assert (result.returncode, "outside the project" in result.stderr) == (2, True)
+    assert (result.stdout, read_pages(project)) == (b"", before)
+    assert (tmp_path / "mine.md").read_text() == "Mine."
+
+
+def test_the_name_of_a_clone_changes_no_page(tmp_path):
+    save(tmp_path / "shop", PROJECT)
+    sitdoc("docs", "--no-model", "--out", ".", cwd=tmp_path / "shop")
+    other = (tmp_path / "shop").rename(tmp_path / "other")
+    assert sitdoc("docs", "--check", "--out", ".", cwd=other).returncode == 0

@@ -89,6 +89,16 @@ class Item:
             each.owner = self
         self.members.append(member)
 
+    def add_overload(self, later: "Item") -> None:
+        """Put a signature with the one before it, unless it has a doc of its own."""
+        last = self.variants[-1] if self.variants else self
+        if later.doc and last.doc and later.doc != last.doc:
+            self.variants.append(later)
+        else:
+            last.signatures += later.signatures
+            if later.doc and not last.doc:
+                last.doc, last.arguments, last.type = later.doc, later.arguments, later.type
+
     def lineage(self) -> Iterator["Item"]:
         """Yield it and what holds it, innermost first."""
         item: Item | None = self
@@ -117,6 +127,8 @@ class Module:
     # Those of the two above that it hands on to its users.
     exports: list[str] = field(default_factory=list)
     exported_wildcards: list[Key] = field(default_factory=list)
+    # What JavaScript's `export default` declares, which a wildcard does not take.
+    default_only: str = ""
     # Members that it gives to types defined elsewhere, each with the name of its type.
     extensions: list[tuple[Key, Item]] = field(default_factory=list)
     # The interfaces that it implements for such types.

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from sitdoc.docstrings.replace import replace_file
 from sitdoc.errors import FileError, SitdocError
+from sitdoc.folders import repository_root
 from sitdoc.pages.record import RECORD_NAME, Record
 
 INDEX = "index"
@@ -33,6 +34,8 @@ class Folder:
         self.own: dict[str, bytes] = {}
         # The names that could not be used, each with the one that was.
         self.displaced: dict[str, str] = {}
+        # Docusaurus takes a page with its folder's name for the index, but a clone has any name.
+        self._name = "" if repository_root(self.path) == self.path else self.path.name.lower()
         self._foreign: dict[str, str] = {}
         self._claimed: set[str] = set()
         for file in sorted(self.path.iterdir()) if self.path.is_dir() else ():
@@ -54,11 +57,7 @@ class Folder:
             .encode()[-_LONGEST_STEM:]
             .decode(errors="ignore")
         )
-        if (
-            not stem[:1].isalpha()
-            or _RESERVED.match(stem)
-            or stem.lower() == self.path.name.lower()
-        ):
+        if not stem[:1].isalpha() or _RESERVED.match(stem) or stem.lower() == self._name:
             stem = f"module-{stem}"
         return self._claim(stem)
 

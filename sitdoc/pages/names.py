@@ -61,12 +61,15 @@ class Names:
 
     def exports(self, module: Module) -> Iterator[tuple[str, Named]]:
         """Yield what a module hands on from others, under the names that it gives them."""
-        names = dict.fromkeys(module.exports)
+        givers = dict.fromkeys(module.exports, module)
         for source in self._wildcard_sources(module):
-            names |= dict.fromkeys(item.name for item in source.items if item.public)
-            names |= dict.fromkeys(source.exports)
-        for name in names:
-            if named := self.in_module(module, (name,)):
+            own = (i.name for i in source.items if i.public and i.name != source.default_only)
+            for name in (*own, *source.exports):
+                # It is asked of its source, since a submodule here may have the same name.
+                is_shadowed = name in module.by_name or name in module.imports
+                givers.setdefault(name, module if is_shadowed else source)
+        for name, giver in givers.items():
+            if named := self.in_module(giver, (name,)):
                 yield name, named
 
     def _wildcard_sources(self, module: Module) -> list[Module]:

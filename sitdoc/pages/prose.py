@@ -10,6 +10,7 @@ from sitdoc.pages.markup import text as md
 from sitdoc.pages.markup.blocks import Block, Described
 from sitdoc.pages.markup.inline import Inline
 from sitdoc.pages.markup.write import fit_a_line, write, write_line
+from sitdoc.pages.outlines.quoting import without_credentials
 from sitdoc.pages.site import Page
 from sitdoc.summarize.request import Part
 
@@ -70,7 +71,7 @@ class Prose:
 
     def type(self, text: str) -> str:
         """Link each member of a union to the first type in it that is documented."""
-        pieces = _TYPE_MARKUP.sub(r"\1", text).split("|")
+        pieces = _TYPE_MARKUP.sub(r"\1", without_credentials(text)).split("|")
         return " \\| ".join(md.link(md.code(p), self._type_address(p)) for p in pieces if p.strip())
 
     def _argument(self, argument: Argument, said: list[Described]) -> list[Row]:

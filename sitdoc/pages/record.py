@@ -46,9 +46,9 @@ class Record:
             pages = [
                 Listed(
                     file,
-                    p["title"],
-                    p["language"],
-                    p["summary"],
+                    str(p["title"]),
+                    str(p["language"]),
+                    str(p["summary"]),
                     frozenset(map(path, p["sources"])),
                 )
                 for file, p in data["pages"].items()
@@ -57,7 +57,7 @@ class Record:
                 path(name): {digest: str(text) for digest, text in kept.items()}
                 for name, kept in data["summaries"].items()
             }
-            return cls(data["index"], pages, sources, data["min-confidence"])
+            return cls(str(data["index"]), pages, sources, data["min-confidence"])
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise SitdocError(
                 f"{folder / RECORD_NAME} cannot be read ({error}). "

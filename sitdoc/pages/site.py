@@ -28,6 +28,11 @@ class Page:
         in_order = sorted(self.modules, key=lambda module: module.path.stem != "doc")
         return next((module for module in in_order if module.doc), self.modules[0])
 
+    @property
+    def identity(self) -> tuple[str, str]:
+        """What it is known by from one run to the next."""
+        return self.title, self.documented.language
+
 
 class Site:
     def __init__(self, modules: list[Module], everything: bool) -> None:
@@ -137,6 +142,8 @@ class Site:
                 if isinstance(holder := names.in_module(module, key), Item):
                     holder.is_type = holder.is_type or member.kind == "method"
                     holder.adopt(member)
+                elif holder and member.kind == "macro":
+                    holder.items.append(member)
             for key, interface in module.implementations:
                 if isinstance(holder := names.in_module(module, key), Item):
                     holder.bases.append(interface)

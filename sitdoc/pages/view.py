@@ -11,6 +11,7 @@ from sitdoc.pages.markup import text as md
 from sitdoc.pages.markup.blocks import ATTRIBUTE, DEPRECATED, TYPE, Described
 from sitdoc.pages.markup.inline import Inline
 from sitdoc.pages.names import bare_type
+from sitdoc.pages.outlines.quoting import without_credentials
 from sitdoc.pages.prose import NOTHING_SAID, Prose, Row
 from sitdoc.pages.site import Page, Site
 from sitdoc.summarize.request import Part
@@ -71,8 +72,7 @@ class Viewer:
 
     def view(self, page: Page) -> PageView:
         module = page.documented
-        entries = [(path, item) for path, item in self.site.walk(page) if self.site.has_entry(item)]
-        outer = [(path, item) for path, item in entries if item.is_type or len(path) == 1]
+        entries, outer = self._entries(page)
         variables = [(name, item) for name, item in page.items if item.is_variable]
         return PageView(
             title=md.code(page.title),
@@ -88,8 +88,7 @@ class Viewer:
 
     def summary(self, page: Page) -> str:
         """Return a line about a page. It has no links, so that it can stand anywhere."""
-        shown = [(path, item) for path, item in self.site.walk(page) if self.site.has_entry(item)]
-        outer = [(path, item) for path, item in shown if item.is_type or len(path) == 1]
+        _, outer = self._entries(page)
         speakers: list[Named] = [page.documented, *(item for _, item in outer if len(outer) == 1)]
         for named in speakers:
             prose = self._prose(named, page)
@@ -99,6 +98,11 @@ class Viewer:
         names = [path[-1] for path, _ in outer] + [name for name, _ in page.exports]
         listed = map(md.cell_code, names[:_NAMES_IN_INDEX])
         return ", ".join([*listed, *["…"] * (len(names) > _NAMES_IN_INDEX)])
+
+    def _entries(self, page: Page) -> tuple[list[tuple[Key, Item]], list[tuple[Key, Item]]]:
+        """Return all that has a heading, and those of them that the contents list."""
+        entries = [(path, item) for path, item in self.site.walk(page) if self.site.has_entry(item)]
+        return entries, [(path, item) for path, item in entries if item.is_type or len(path) == 1]
 
     def _submodule(self, submodule: Page, page: Page) -> Row:
         link = self._link(submodule.title, submodule.documented, page)
@@ -182,7 +186,7 @@ class Viewer:
     def _base(self, base: str, heir: Item, page: Page) -> str:
         found = self.site.names(heir.module).type_named(base, heir)
         named = found or self.links.find(bare_type(base), heir, is_meant=False)
-        return self._link(base, None if named is heir else named, page)
+        return self._link(without_credentials(base), None if named is heir else named, page)
 
     def _link(self, name: str, named: Named | None, page: Page) -> str:
         return md.link(md.cell_code(name), self.links.address(named, page))

@@ -9,6 +9,7 @@ from pathlib import Path
 from sitdoc.config import Settings
 from sitdoc.discover import IGNORED, discover
 from sitdoc.errors import FileError
+from sitdoc.folders import project_root, repository_root
 from sitdoc.pages.api import Module
 from sitdoc.pages.folder import Folder, sealed
 from sitdoc.pages.links import Links
@@ -53,8 +54,15 @@ def docs(
     The sources of earlier runs are read too, so that narrower paths lose no page and no link.
     """
     folder, result = Folder(out), Publication()
-    paths = _with_earlier_sources(set(files), folder.record, settings, searched)
-    site = Site([m for path in paths for m in _outline(path, settings, result)], settings.all)
+    given = set(files)
+    paths = _with_earlier_sources(given, folder.record, settings, searched)
+    for path in _out_of_reach(paths, given, folder.path):
+        message = (
+            f"is listed in {RECORD_NAME} but lies outside the project; name it to have it read"
+        )
+        result.errors[path] = FileError(message)
+    readable = [path for path in paths if path not in result.errors]
+    site = Site([m for path in readable for m in _outline(path, settings, result)], settings.all)
 
     record = Record(min_confidence=folder.record.min_confidence)
     kept = folder.record.summaries
@@ -65,13 +73,15 @@ def docs(
         from sitdoc.pipeline.summarizing import summarize
 
         kept |= summarize(unknown, settings, model, on_progress)
-    record.sources = {path: {} for path in paths}
-    record.sources |= {path: folder.record.sources.get(path, {}) for path in result.errors}
+    frozen = _frozen(site, folder, set(paths), result)
+    # What a broken file hands on from others is out of sight too, and will be wanted again.
+    earlier = folder.record.sources if result.errors or frozen else {}
+    record.sources = {path: dict(earlier.get(path, {})) for path in paths}
     for item in wanted:
         if item.digest in kept:
             record.sources[item.module.path][item.digest] = kept[item.digest]
 
-    texts = _render(site, folder, record, settings, result)
+    texts = _render(site, folder, record, frozen, settings)
     result.pages, result.generated = len(record.pages), sum(map(bool, record.summaries.values()))
     result.withheld = len(record.summaries) - result.generated
     if record.pages or folder.record.pages:
@@ -84,10 +94,19 @@ def _with_earlier_sources(
 ) -> list[Path]:
     tops = {path.resolve() for path in searched}
     beyond = [p for p in record.sources.keys() - files if tops.isdisjoint(p.parents)]
-    found = discover(filter(os.path.exists, beyond), settings.excludes_in)
+    found = discover(filter(os.path.isfile, beyond), settings.excludes_in)
     # An earlier run may have named a folder that git ignores.
     ignored = (path for path, reason in found.passed_over.items() if reason == IGNORED)
     return sorted(filter(is_api, {*files, *found.files, *ignored}), key=lambda path: path.parts)
+
+
+def _out_of_reach(paths: list[Path], given: set[Path], out: Path) -> list[Path]:
+    """A cloned project's record must not have the user's other files read into its pages."""
+    if not (earlier := [path for path in paths if path not in given]):
+        return []
+    starts = {Path.cwd(), out, *(file.parent for file in given)}
+    homes = {repository_root(start) or project_root(start) for start in starts}
+    return [path for path in earlier if homes.isdisjoint(path.resolve().parents)]
 
 
 def _outline(path: Path, settings: Settings, result: Publication) -> list[Module]:
@@ -101,37 +120,37 @@ def _outline(path: Path, settings: Settings, result: Publication) -> list[Module
     return modules
 
 
+def _frozen(site: Site, folder: Folder, paths: set[Path], result: Publication) -> list[Listed]:
+    """Return the earlier pages that stay as they are, because a file could not be read."""
+    present = {page.identity for page in site.pages}
+
+    def stays(page: Listed) -> bool:
+        if (page.title, page.language) in present:
+            return not page.sources.isdisjoint(result.errors)
+        # Any broken file may be the one that handed on what the page showed.
+        return not page.sources.isdisjoint(paths if result.errors else result.unparsed)
+
+    return [page for page in folder.record.pages if page.file in folder.own and stays(page)]
+
+
 def _render(
-    site: Site, folder: Folder, record: Record, settings: Settings, result: Publication
+    site: Site, folder: Folder, record: Record, frozen: list[Listed], settings: Settings
 ) -> dict[str, str]:
     """Return the text of each page by its file's name, and list the pages in `record`."""
-    present = {(page.title, page.documented.language): page for page in site.pages}
-    frozen = {
-        (page.title, page.language): page
-        for page in folder.record.pages
-        if page.file in folder.own
-        and (
-            page.sources & result.errors.keys()
-            or (
-                page.sources & result.unparsed.keys() and (page.title, page.language) not in present
-            )
-        )
-    }
     index = record.index = folder.index_name()
-    for listed in frozen.values():
+    for listed in frozen:
         folder.reserve(listed.file)
-    held = {present[key]: listed.file for key, listed in frozen.items() if key in present}
+    earlier = {(listed.title, listed.language): listed.file for listed in frozen}
+    held = {page: earlier[page.identity] for page in site.pages if page.identity in earlier}
     files = {page: held.get(page) or folder.page_name(page.title) for page in site.pages}
 
     links = Links(site, files, held)
     viewer = Viewer(site, links, record.summaries, partial(source_link, settings.source_url))
-    texts, record.pages = {}, list(frozen.values())
+    texts, record.pages = {}, list(frozen)
     for page in (page for page in site.pages if page not in held):
         texts[files[page]] = render_page(viewer.view(page), index, settings.templates)
         summary, sources = viewer.summary(page), frozenset(site.sources(page))
-        record.pages.append(
-            Listed(files[page], page.title, page.documented.language, summary, sources)
-        )
+        record.pages.append(Listed(files[page], *page.identity, summary, sources))
     record.pages.sort(key=lambda page: order_of(page.title))
     texts[index] = render_index(record.pages, any(record.summaries.values()), settings.templates)
     return {file: sealed(file, text) for file, text in texts.items()}
@@ -140,7 +159,7 @@ def _render(
 def _save(
     texts: dict[str, str], folder: Folder, record: Record, result: Publication, check: bool
 ) -> None:
-    listed = {page.file for page in record.pages} | texts.keys()
+    listed = {page.file for page in record.pages} | texts.keys() | {RECORD_NAME}
     former = {page.file for page in folder.record.pages} | {folder.record.index}
     obsolete = sorted(former & folder.own.keys() - listed)
     stale = [file for file, text in texts.items() if not folder.is_current(file, text)]

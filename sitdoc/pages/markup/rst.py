@@ -1,6 +1,7 @@
 """Reads Python's docstrings: reStructuredText, with the sections of Google and NumPy."""
 
 import re
+from collections.abc import Iterator
 
 from sitdoc.docstrings.sections import scan_google, scan_numpy
 from sitdoc.pages.markup.blocks import (
@@ -38,6 +39,7 @@ _SECTIONS = "attributes example examples methods references usage warns"
 _TITLE = re.compile(
     rf"({'|'.join([*_NOTES.split(), *_SECTIONS.split(), 'see also'])})::?(?: +|$)", re.IGNORECASE
 )
+_REFERENCES = re.compile(r"(\w[\w.]*(?:, ?\w[\w.]*)*)(?: ?:(?: |$)|,?$)")
 _VARIABLE_FIELDS = ("ivar", "cvar", "var", "vartype")
 _LOOKS_LIKE_CODE = re.compile(
     r"[$@#{\[<]|(?:from \S+ )?import \w|(?:async )?(?:def|class|with|for|if) .*:$"
@@ -79,6 +81,8 @@ class DocstringReader(IndentedReader):
         return self.nested(lines)
 
     def section(self, title: str) -> list[Block]:
+        if title.lower() == "see also":
+            return [Heading(title), Bullets(list(self._references()))]
         if title.lower() != "attributes":
             return [Heading(title)]
         start = self.at
@@ -107,6 +111,14 @@ class DocstringReader(IndentedReader):
         if self.interrupts(body[0], term) or _LOOKS_LIKE_CODE.match(body[0]):
             return [Paragraph(term), *self.indented(body)]
         return [Bullets([self.nested([f"{term}: {body[0]}", *body[1:]])])]
+
+    def _references(self) -> Iterator[list[Block]]:
+        """Read the entries of NumPy's See Also: names, and perhaps what they are."""
+        while (entry := _REFERENCES.match(self.peek())) and not self.peek(1).startswith("---"):
+            names = ", ".join(f":obj:`{name.strip()}`" for name in entry[1].split(","))
+            first, *rest = self.take_under(entry.end())
+            yield self.nested([f"{names}{':' * any([first, *rest])} {first}", *rest])
+            self.skip_blank_lines()
 
     def _doctest(self) -> list[str]:
         """Take a session, with those that only blank lines part from it."""

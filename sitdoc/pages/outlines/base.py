@@ -79,18 +79,13 @@ class BaseOutliner(ABC):
                 first.adopt(member)
 
     def add_overload(self, first: Item, later: Item) -> None:
-        """Put a signature with the one before it, unless it has a doc of its own."""
-        last = first.variants[-1] if first.variants else first
+        """Keep those of a function's overloads that are public."""
         if not later.public or later.is_hidden:
             return
         if not first.public or first.is_hidden:
             vars(first).update(vars(later))
-        elif later.doc and last.doc and later.doc != last.doc:
-            first.variants.append(later)
         else:
-            last.signatures += later.signatures
-            if later.doc and not last.doc:
-                last.doc, last.arguments, last.type = later.doc, later.arguments, later.type
+            first.add_overload(later)
 
     def item(self, site: Site) -> Item:
         reader, doc = self.reader, self.doc(site)

@@ -15,6 +15,7 @@ from sitdoc.syntax.source import Span
 
 _MODULE_PATH = re.compile(r"""^module\s+"?([^\s"]+)""", re.MULTILINE)
 _MAJOR_VERSION = re.compile(r"/v\d+$")
+_NEVER_BUILT = re.compile(rb"^//(?:go:build| ?\+build) ignore\b", re.MULTILINE)
 _KINDS = {"struct_type": "struct", "interface_type": "interface"}
 
 
@@ -25,7 +26,8 @@ class Outliner(BaseOutliner):
         name = self.text(clauses[0].named_child(0)) if clauses else ""
         home = _module_path(self.project)
         title = "/".join((home, *folder) if home else (*folder[:-1], name))
-        public = name != "main" and "internal" not in folder
+        is_built = not _NEVER_BUILT.search(self.reader.source.code)
+        public = is_built and name != "main" and "internal" not in folder
         module = self.new_module(self._key_of(title), title, public)
         doc = self.doc_above(clauses[0]) if clauses else ""
         module.doc = doc if "Copyright" not in doc.partition("\n")[0] else ""

@@ -31,6 +31,10 @@ class Outliner(BaseOutliner):
                     module.imports[origin[-1]] = origin
         return module
 
+    def is_public(self, site: Site) -> bool:
+        """Judge a member by its own modifiers: a public class may inherit it."""
+        return not site.is_local and self.reader.is_exposed(site)
+
     def merge(self, first: Item, later: Item, site: Site) -> None:
         self.add_overload(first, later)
 

@@ -72,6 +72,7 @@ class Outliner(BaseOutliner):
             if item.name == _DEFAULT or item.name == "exports":
                 item.name = self.text(site.part("name")) or (self.module.key or (_DEFAULT,))[-1]
             self.module.imports[_DEFAULT] = (*self.module.key, item.name)
+            self.module.default_only = item.name
         return item
 
     def merge(self, first: Item, later: Item, site: Site) -> None:
@@ -228,16 +229,18 @@ class Outliner(BaseOutliner):
                 self._hand_on_all(origin[:-1])
             self._hand_on(target[1] or _DEFAULT, origin)
         elif target[1] and assignment.id not in self._defined:
-            name = field(field(assignment, "left"), "property") or assignment
-            public = not target[1].startswith("_")
-            self.module.items.append(
-                self.variable(assignment, name, "constant", public, None, value)
-            )
+            self._export_value(assignment, field(field(assignment, "left"), "property"), value)
         for node in code_children(value) if value.type == "object" and not target[1] else ():
             if node.type == "spread_element":
                 self._hand_on_all(self._stands_for(node.named_children[0])[:-1])
             elif origin := self._stands_for(field(node, "value") or node):
                 self._hand_on(self.text(field(node, "key") or node), origin)
+            elif node.type == "pair" and node.id not in self._defined:
+                self._export_value(node, field(node, "key"), field(node, "value"))
+
+    def _export_value(self, node: Node, name: Node | None, value: Node | None) -> None:
+        public = not self.text(name).startswith("_")
+        self.module.items.append(self.variable(node, name or node, "constant", public, None, value))
 
     def _stands_for(self, value: Node) -> Key:
         if value.type in ("identifier", "shorthand_property_identifier"):

@@ -7,6 +7,7 @@ from itertools import zip_longest
 
 from sitdoc.pages.api import Argument, Item, Key, Module, key_of
 from sitdoc.pages.outlines import quoting
+from sitdoc.pages.outlines.python_all import read_all
 from sitdoc.pages.outlines.python_text import PythonText, without_comments
 from sitdoc.pages.outlines.roots import python_package, root_of
 from sitdoc.syntax.source import Source, Span
@@ -15,7 +16,6 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = Function | ast.ClassDef
 Assignment = ast.Assign | ast.AnnAssign
 
-_CHANGES_ALL = re.compile(rb"__all__\s*(?:[:=]|\+=|\.(?:extend|append)\b)")
 _TYPE_VARIABLE = re.compile(r"(?:\w+\.)?(?:TypeVar|TypeVarTuple|ParamSpec)\(")
 _OVERLOAD = re.compile(r"@(?:\w+\.)?overload\b")
 _DATACLASS = re.compile(r"@(?:dataclasses\.)?dataclass\b(?![^@]*init ?= ?False)")
@@ -40,7 +40,8 @@ class Outliner:
             public=not is_test and not any(step.startswith("_") for step in key),
             doc=self._doc(self.text.tree),
         )
-        self.all = self._names_in_all()
+        self.all, borrowed = read_all(self.statements, self.text)
+        self.module.exported_wildcards += [self.package + key_of(name) for name in borrowed]
 
     def read(self) -> list[Module]:
         for statement in self.statements:
@@ -60,10 +61,12 @@ class Outliner:
             first = found.setdefault(item.name, item)
             if _OVERLOAD.search(decorators):
                 overloaded.add(item.name)
-                first.signatures += item.signatures if first is not item else []
+                if first is not item:
+                    first.add_overload(item)
             elif item.name in overloaded:
                 # Callers never see the implementation's signature, but it carries the doc.
                 item.signatures, item.doc = first.signatures, item.doc or first.doc
+                item.variants = first.variants
                 found[item.name] = item
             first.doc = first.doc or item.doc
         variables: dict[str, Item] = {}
@@ -105,12 +108,19 @@ class Outliner:
         first = node.body[0]
         inner = first.decorator_list if isinstance(first, Definition) else []
         span = Span(self.text.start(node), self.text.start(inner[0] if inner else first))
+        parameters = list(_parameters(node)) if isinstance(node, Function) else []
         secrets = [
-            (self.text.span(default), quoting.MASK)
-            for argument, _, default in (_parameters(node) if isinstance(node, Function) else ())
+            self.text.span(default)
+            for argument, _, default in parameters
             if default and quoting.is_credential(argument.arg, self.text.of(default))
         ]
-        header = without_comments(quoting.spliced(self.source, span, secrets))
+        # `token: "Token"` is a type, though it looks like an entry of a dictionary.
+        types = {self.text.start(a.annotation) + 1 for a, _, _ in parameters if a.annotation}
+        secrets += [
+            s for s in quoting.credentials_in(self.source.code, span) if s.start not in types
+        ]
+        masks = [(secret, quoting.MASK) for secret in secrets]
+        header = without_comments(quoting.spliced(self.source, span, masks))
         indent = self.source.text(Span(span.start - node.col_offset, span.start))
         return quoting.shown_header(header.rpartition(":")[0], indent)
 
@@ -187,21 +197,6 @@ class Outliner:
     def _doc(self, node: Definition | ast.Module) -> str:
         return self.text.string(node.body[0]) if node.body else ""
 
-    def _names_in_all(self) -> dict[str, None] | None:
-        """Return the names in `__all__`, unless there is none or only running it could tell."""
-        code = self.source.code
-        changes = [s for s in self.statements if _CHANGES_ALL.match(code, self.text.start(s))]
-        nodes = [node for change in changes for node in ast.walk(change)]
-        if not changes or any(isinstance(node, ast.comprehension) for node in nodes):
-            return None
-        for node in nodes:
-            if isinstance(node, ast.Attribute) and node.attr == "__all__":
-                self.module.exported_wildcards.append(
-                    self.package + key_of(self.text.of(node.value))
-                )
-        strings = (node for node in nodes if isinstance(node, ast.Constant))
-        return dict.fromkeys(str(each.value) for each in sorted(strings, key=self.text.start))
-
 
 def _kind(node: Definition, decorators: str, holder: Definition | None) -> str:
     if isinstance(node, ast.ClassDef) or not isinstance(holder, ast.ClassDef):
@@ -227,16 +222,22 @@ def _parameters(node: Function) -> Iterator[tuple[ast.arg, str, ast.expr | None]
 
 
 def _flattened(statements: list[ast.stmt]) -> list[ast.stmt]:
-    """Put the statements under `if` and `try` in their places."""
+    """Put the statements under `if`, `try` and `with` in their places."""
     found, pending = [], statements[::-1]
     while pending:
         node = pending.pop()
         if isinstance(node, ast.Try):
             handled = (each for handler in node.handlers for each in handler.body)
-            pending += reversed([*node.body, *node.orelse, *handled])
+            pending += reversed([*node.body, *node.orelse, *handled, *node.finalbody])
+        elif isinstance(node, ast.With):
+            pending += reversed(node.body)
         elif not isinstance(node, ast.If):
             found.append(node)
-        elif not (isinstance(node.test, ast.Compare) and _name_in(node.test.left) == "__name__"):
+        elif isinstance(node.test, ast.Compare) and _name_in(node.test.left) == "__name__":
+            pending += reversed(
+                node.body if isinstance(node.test.ops[0], ast.NotEq) else node.orelse
+            )
+        else:
             pending += reversed(node.body + node.orelse)
     return found
 
@@ -250,9 +251,19 @@ def _assignments(
             # From Python 3.12 on. To an older one the statement is shown as an assignment.
             node = ast.copy_location(ast.Assign([vars(node)["name"]], vars(node)["value"]), node)
         if isinstance(node, ast.Assign):
-            yield from ((target, node, after) for target in node.targets)
+            for target in node.targets:
+                yield from ((name, each, after) for name, each in _unpacked(target, node))
         elif isinstance(node, ast.AnnAssign):
             yield node.target, node, after
+
+
+def _unpacked(target: ast.expr, node: ast.Assign) -> Iterator[tuple[ast.expr, ast.Assign]]:
+    """Take `A, B = 1, 2` for two assignments."""
+    names = target.elts if isinstance(target, ast.Tuple) else [target]
+    values = node.value.elts if isinstance(node.value, ast.Tuple) and len(names) > 1 else []
+    for index, name in enumerate(names):
+        has_own = len(values) == len(names)
+        yield name, ast.copy_location(ast.Assign([name], values[index]), node) if has_own else node
 
 
 def _name_in(node: ast.expr | None) -> str:

@@ -11,6 +11,22 @@ VALUE_BYTES = 600
 _LONGEST_VALUE = 60
 _LONGEST_SIGNATURE_LINES = 60
 _STRING = re.compile(r"""(["'`])((?:\\.|(?!\1)[^\\])*)\1?""", re.DOTALL)
+_QUOTE = re.compile(rb"[\"'`]")
+# A published value needs more care than `credential_spans` takes: by these names, any literal.
+_SECRET_NAME = re.compile(
+    r"(?:passw(?:or)?d|passphrase|secret|token|credentials|(?:^|_)(?:pass|pw|auth)"
+    r"|(?:api|access|private|secret|signing|encryption|master|license|hmac|jwt)_?key)$",
+    re.IGNORECASE,
+)
+_SHORTEST_SECRET = 4
+# A heredoc, Ruby's `%q()`, or a long number.
+_BARE_LITERAL = re.compile(r"<<|%[qQ]?\W|\d{6}")
+# In a connection string, a query or a webhook's address.
+_SECRET_INSIDE = re.compile(
+    r"(?:passw(?:or)?d|pwd|secret|token|(?:api|access|account)_?key)=[^\s&;{$%]{4}"
+    r"|hooks\.slack\.com/\w+/\w|/api/webhooks/\d",
+    re.IGNORECASE,
+)
 _BREAK_IN_BRACKETS = re.compile(r"(?<=[(\[])\n|,?\n(?=[)\]])")
 _DEPRECATED = re.compile(r"(?:@|#\[)[\w.\\]*deprecated\b(.*)", re.IGNORECASE | re.DOTALL)
 _MESSAGE = re.compile(
@@ -42,12 +58,15 @@ def shown_header(text: str, indent: str) -> str:
     return "\n".join(lines).expandtabs(4).rstrip(":;= \n")
 
 
+def credentials_in(code: bytes, span: Span) -> list[Span]:
+    # Most headers hold no string, and the search is slow.
+    return credential_spans(code, span) if _QUOTE.search(code, *span) else []
+
+
 def without_credentials(text: str) -> str:
-    """Mask those that are no parameter's own default, as in a destructured argument."""
-    if "=" not in text or not _STRING.search(text):
-        return text
-    code = text.encode()
-    for start, end in reversed(credential_spans(code, Span(0, len(code)))):
+    """Mask those that are nobody's own value, as in a base, a type or a destructured argument."""
+    code = text.encode(errors="replace")
+    for start, end in reversed(credentials_in(code, Span(0, len(code)))):
         code = code[:start] + MASK.encode() + code[end:]
     return code.decode()
 
@@ -68,9 +87,15 @@ def on_one_line(text: str) -> str:
 
 def is_credential(name: str, value: str) -> bool:
     """Judge each string in a value as if it were assigned to the name directly."""
-    if not (strings := _STRING.findall(value)):
+    strings = [text for _, text in _STRING.findall(value)]
+    is_literal = any(len(text) >= _SHORTEST_SECRET for text in strings) or _BARE_LITERAL.match(
+        value
+    )
+    if (is_literal and _SECRET_NAME.search(name)) or any(map(_SECRET_INSIDE.search, strings)):
+        return True
+    if not strings:
         return False
-    code = "\n".join([value, *(f'{name} = "{text}"' for _, text in strings)]).encode()
+    code = "\n".join([value, *(f'{name} = "{text}"' for text in strings)]).encode(errors="replace")
     return bool(credential_spans(code, Span(0, len(code))))
 
 

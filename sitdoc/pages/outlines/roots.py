@@ -10,7 +10,7 @@ from sitdoc.pages.api import Key
 # Tests, examples and build scripts: nobody imports them.
 _NOT_API = re.compile(
     r"^(test|spec|benches|benchmarks|examples?)/"
-    r"|(^|/)(tests|__tests__|__mocks__|src/test)/"
+    r"|(^|/)([Tt]ests|__tests__|__mocks__|src/test)/"
     r"|(^|/)(test_[^/]*\.(py|rb)|[^/]*_(test|spec)\.(py|go|rb)|conftest\.py|tests\.rs)$"
     r"|\.(test|spec|cy|stories|config|min)\.[cm]?[jt]sx?$"
     r"|^(setup\.py|noxfile\.py|docs?/(source/)?conf\.py|build\.rs)$"

@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from sitdoc.pages.api import Item, Module
 from sitdoc.pages.outlines.base import BaseOutliner, children, field
+from sitdoc.pages.outlines.quoting import without_credentials
 from sitdoc.syntax.sites import Role, Site
 from sitdoc.syntax.source import Span
 from sitdoc.syntax.tree import code_children
@@ -63,6 +64,8 @@ class Outliner(BaseOutliner):
             elif name and name.type == "constant" and node.id not in made:
                 public = self._is_shown(node) and self.text(name) not in hidden
                 yield self.variable(node, name, "constant", public, None, field(node, "right"))
+            elif node.type == "singleton_class" and (inner := field(node, "body")):
+                yield from self.variables(inner, owner)
             elif _ATTRIBUTE.match(self._callee(node)):
                 for symbol in children(field(node, "arguments"), "simple_symbol"):
                     item = self.variable(node, symbol, "attribute", self._is_shown(node))
@@ -74,9 +77,8 @@ class Outliner(BaseOutliner):
         """Return what `Point = Struct.new(:x) do ... end` defines."""
         item = Item(self.reader.name(site), "class", self.module, self.line(site.node))
         item.doc, item.is_type = self.doc(site), True
-        item.signatures = [
-            self.reader.source.text(Span(site.node.start_byte, site.target.start_byte)).strip()
-        ]
+        header = self.reader.source.text(Span(site.node.start_byte, site.target.start_byte))
+        item.signatures = [without_credentials(header.strip())]
         for member in self.items(site.children):
             item.adopt(member)
         return item

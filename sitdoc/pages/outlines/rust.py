@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from tree_sitter import Node
@@ -14,6 +15,7 @@ from sitdoc.syntax.source import Span
 from sitdoc.syntax.tree import code_children
 
 _INNER_DOC = re.compile(r"//! ?|/\*!|\*/$")
+_PATH = re.compile(r"(?:\w+::)+\w+")
 # Macros such as `cfg_if!` hold declarations that the grammar leaves as tokens.
 _MOD_IN_MACRO = re.compile(r"^\s*(?:pub\([\w :]+\)\s+)?mod (\w+);", re.MULTILINE)
 _USE_IN_MACRO = re.compile(r"^\s*pub use ([\w:]+?)(?:::\{([\w\s,]*)\})?;", re.MULTILINE)
@@ -41,8 +43,7 @@ class Outliner(BaseOutliner):
 
     def bases(self, site: Site) -> list[str]:
         bounds = [b for b in code_children(site.part("bounds")) if b.type != "lifetime"]
-        attributes = Span(self.reader.anchor(site).start_byte, site.node.start_byte)
-        derived = re.findall(r"#\[derive\(([^)]*)\)", self.reader.source.text(attributes))
+        derived = re.findall(r"#\[derive\(([^)]*)\)", self._attributes(site))
         return [*map(self.reader.one_line, bounds), *re.findall(r"[\w:]+", " ".join(derived))]
 
     def variables(self, body: Node, owner: Site | None) -> Iterator[Item]:
@@ -75,6 +76,8 @@ class Outliner(BaseOutliner):
             for path, names in _USE_IN_MACRO.findall(macro):
                 for steps in [(name,) for name in re.findall(r"\w+", names)] or [()]:
                     self._bind(key_of(path) + steps, "", is_pub=True)
+        for definition in children(body, "macro_definition"):
+            self._export_macro(definition)
         for site in sites:
             if site.node.type == "impl_item" and not self.is_hidden(site):
                 self._implement(site)
@@ -89,8 +92,23 @@ class Outliner(BaseOutliner):
                 modules += self._read(submodule, block, site.children)
         return modules
 
+    def _export_macro(self, definition: Node) -> None:
+        """Under `#[macro_export]` a macro belongs to the crate's root, wherever it stands."""
+        name = field(definition, "name") or definition
+        site = Site(Role.TYPE, definition, definition, name)
+        if "#[macro_export" in self._attributes(site) and not self.is_hidden(site):
+            macro = self.variable(definition, name, "macro", public=True)
+            macro.signatures = [f"macro_rules! {macro.name}"]
+            macro.name += "!"
+            self.module.extensions.append((("crate",), macro))
+
+    def _attributes(self, site: Site) -> str:
+        span = Span(self.reader.anchor(site).start_byte, site.node.start_byte)
+        return self.reader.source.text(span)
+
     def _implement(self, impl: Site) -> None:
-        name, body = (self.reader.name(impl),), impl.part("body")
+        path = _PATH.match(self.text(impl.part("type")))
+        name, body = key_of(path[0]) if path else (self.reader.name(impl),), impl.part("body")
         if trait := impl.part("trait"):
             self.module.implementations.append((name, self.reader.one_line(trait)))
         elif body:
@@ -112,6 +130,9 @@ class Outliner(BaseOutliner):
     def _bind(self, path: Key, alias: str, is_pub: bool) -> None:
         # Every path starts from a name in this module, if only `crate`, unless it leaves the crate.
         module, origin = self.module, self.module.key + path
+        if len(path) > 1 and path[0] in ("crate", "self", "super"):
+            # Spelled out, so that in `pub use self::parse::parse` the first is the module.
+            origin = module.imports[path[0]] + path[1:]
         if path[-1:] == ("*",):
             module.wildcards.insert(0, origin[:-1])
             module.exported_wildcards += [origin[:-1]] * is_pub
@@ -124,7 +145,9 @@ def _is_pub(node: Node) -> bool:
     return node.children[0].text == b"pub"
 
 
+@cache
 def _crate_name(project: Path) -> str:
     manifest = read_toml(project / "Cargo.toml")
-    name = manifest.get("lib", {}).get("name") or manifest.get("package", {}).get("name")
-    return str(name or "crate").replace("-", "_")
+    tables = (manifest.get("lib"), manifest.get("package"))
+    names = (table.get("name") for table in tables if isinstance(table, dict))
+    return str(next(filter(None, names), "crate")).replace("-", "_")
