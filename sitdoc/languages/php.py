@@ -35,6 +35,7 @@ _BUILT_IN_METHODS = {
 }
 # Robo, Drush and WP-CLI make a command of each public method, and its help from the docblock.
 _COMMAND_BASES = frozenset({"Tasks", "DrushCommands", "WP_CLI_Command"})
+_BASE_CLAUSES = ("base_clause", "class_interface_clause", "use_declaration")
 _OWN_CLASS = frozenset({"this", "self", "static", "__CLASS__"})
 
 
@@ -65,9 +66,10 @@ class PhpReader(ClassReader):
     def bases(self, site: Site) -> list[str]:
         return [
             self.text(base).rpartition("\\")[2]
-            for clause in site.node.named_children
-            if clause.type in ("base_clause", "class_interface_clause")
+            for clause in (*site.node.named_children, *code_children(self.body(site)))
+            if clause.type in _BASE_CLAUSES
             for base in code_children(clause)
+            if base.type != "use_list"
         ]
 
     def is_constructor(self, site: Site) -> bool:
@@ -83,6 +85,9 @@ class PhpReader(ClassReader):
         )
 
     def skip(self, site: Site) -> Skip | None:
+        # What follows `__halt_compiler()` is data, such as a signed archive.
+        if any(halt.start_byte < site.node.start_byte for halt in self.captures["halt"][:1]):
+            return Skip.GENERATED
         owner = site.parent if site.parent and site.is_member else site
         is_command = site is owner or self.is_public(site)
         if is_command and _COMMAND_BASES.intersection(self.ancestry(owner)):

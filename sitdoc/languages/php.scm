@@ -21,6 +21,8 @@
 
 ((function_call_expression function: [(name) (qualified_name)] @_callee) @hidden_arguments
   (#match? @_callee "^\\\\?func_(get_args?|num_args)$"))
+((function_call_expression function: (name) @halt)
+  (#any-of? @halt "__halt_compiler" "__HALT_COMPILER"))
 ((object_creation_expression [(name) (qualified_name)] @_class (arguments) @reflected)
   (#match? @_class "^\\\\?Reflection(Class|Object|Method|Function|Enum)$"))
 ((member_call_expression name: (name) @reads_docblock) (#eq? @reads_docblock "getDocComment"))

@@ -8,14 +8,15 @@ from pathlib import Path
 
 _NAMESPACE = re.compile(r"^(?:<\?php +)?namespace +([\w\\]+)", re.MULTILINE)
 _IMPORT = re.compile(r"^use +\\?([\w\\]+)(?: +as +(\w+))?;", re.MULTILINE)
-_HEADER = re.compile(r"^(?:\w+ )*(?:class|interface|enum) +\w+([\w\\\s,:]*)\{", re.MULTILINE)
+_HEADER = re.compile(r"^(?:\w+ )*(?:class|interface|enum|trait) +\w+([\w\\\s,:]*)\{", re.M)
+_TRAITS = re.compile(r"^[ \t]+use ([\w\\\s,]+)[;{]", re.MULTILINE)
 _INHERITABLE = re.compile(
     r"^[ \t]*(?:(?:abstract|public|protected|static) )*function &?(\w+)", re.MULTILINE
 )
 
 
 def inherited_methods(file: Path, code: str) -> frozenset[str]:
-    """Return the methods that all the bases of a file's class hand down."""
+    """Return the methods that all the bases and traits of a file's class hand down."""
     methods: set[str] = set()
     file = Path(os.path.abspath(file))  # noqa: PTH100
     seen, pending = {file}, list(_base_files(file, code))
@@ -41,8 +42,9 @@ def _outline(file: Path, modified: int) -> tuple[list[str], list[Path]]:
 def _base_files(file: Path, code: str) -> Iterator[Path]:
     namespace = found[1] if (found := _NAMESPACE.search(code)) else ""
     imports = {alias or name.rpartition("\\")[2]: name for name, alias in _IMPORT.findall(code)}
-    header = found[1] if (found := _HEADER.search(code)) else ""
-    for name in set(re.findall(r"[\w\\]+", header)) - {"extends", "implements"}:
+    header = _HEADER.search(code)
+    clauses = [header[1], *_TRAITS.findall(code, header.end())] if header else []
+    for name in set(re.findall(r"[\w\\]+", " ".join(clauses))) - {"extends", "implements"}:
         head, slash, rest = name.partition("\\")
         full_name = imports.get(head, f"{namespace}\\{head}") + slash + rest if head else name
         steps = os.path.relpath(_as_path(full_name), _as_path(namespace))

@@ -55,10 +55,14 @@ class Reader(ABC):
         return "utf-8-sig" if saved.startswith(codecs.BOM_UTF8) else "utf-8"
 
     def parse(self) -> Tree:
+        return Parser(self.language.grammar).parse(self.parsable())
+
+    def parsable(self) -> bytes:
+        """Return the code as the grammar reads it best, with every token in its place."""
         code = self.source.code
         code = code.replace(b"\r", b"\n") if self.source.newline == b"\r" else code
         # Go's grammar fails on a last line that has no ending.
-        return Parser(self.language.grammar).parse(code.removesuffix(b"\n") + b"\n")
+        return code.removesuffix(b"\n") + b"\n"
 
     def validate(self) -> None:  # noqa: B027
         """Raise `FileError` if the code is invalid. tree-sitter alone is no judge of that."""

@@ -299,6 +299,8 @@ def test_skips(path):
         ("// @flow\n", ""),
         ("/** @jest-environment jsdom */\n", ""),
         ("/** About this file. */\n\n", ""),
+        ("g();\n/** @license MIT */\n\n", ""),
+        ("/** @import { A } from 'a' */\n", ""),
         ("/** @callback Done\n * @param {Error} error */\n", ""),
         ("// A remark.\n", "// biome-ignore lint: why\n/* c8 ignore next */\n"),
         ("", "// @ts-ignore\n// because of this\n\n"),
@@ -308,6 +310,28 @@ def test_skips(path):
 def test_the_doc_goes_below_headers_and_above_directives(path, above, below):
     function = "export async function f() {}\n"
     assert annotated(path, above + below + function) == above + DOC + below + function
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "/** Gives a day.\n * @format date */\nfunction f() {}\n",
+        "/** Sorts.\n * @copyright The authors */\nfunction f() {}\n",
+        "/** Inlines each @import rule. */\nfunction f() {}\n",
+        "const f =\n  /** Sorts. */\n  function () {};\n",
+    ],
+)
+def test_a_definition_gets_no_second_doc(path, code):
+    code = f"import 'a';\n{code}"
+    assert annotated(path, code) == code
+
+
+@pytest.mark.parametrize("name", ["a.js", "a.ts"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_export_may_have_a_line_to_itself(tmp_path, name, newline):
+    code = "/** Sorts. */\nexport\nfunction f() {}\n%sexport\nfunction g() {}\n"
+    before, after = ((code % doc).replace("\n", newline) for doc in ("", DOC))
+    assert annotated(tmp_path / name, before, all=False) == after
 
 
 def test_a_doc_that_also_declares_a_type_is_kept(path):

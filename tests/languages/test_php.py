@@ -220,6 +220,11 @@ def test_a_page_prints_the_same_bytes(tmp_path):
     assert "Prints &lt;?= $text ?> for pages/**&#47;*.php files." in reflected(path)["footer"]
 
 
+def test_the_data_after_a_halt_keeps_its_bytes(path):
+    code = "<?php\n%sfunction f() {}\n__HALT_COMPILER(); ?>\n<?php\nfunction packed() {}\n"
+    assert annotated(path, code % "", "Text.") == code % "/** Text. */\n"
+
+
 def test_docs_go_above_attributes_and_directives(tmp_path):
     path = copy_case("php/attributes.php", tmp_path)
     annotate(path)

@@ -310,6 +310,11 @@ def test_magic_comments_stay_first_and_apart(tmp_path):
     assert ruby(path).split() == ["US-ASCII", "true"]
 
 
+def test_the_end_of_a_region_stays_with_the_method_above(tmp_path):
+    code = "# Ay.\ndef a; end\n# rubocop:enable Style\n%sdef b; end\n"
+    assert annotated(tmp_path / "a.rb", code % "") == code % "\n# Does the work.\n"
+
+
 def test_a_doc_goes_above_a_sig_and_takes_its_types(tmp_path):
     path = copy_case("ruby/sigs_and_modifiers.rb", tmp_path)
     annotate(path)

@@ -18,11 +18,16 @@ _DIRECTIVE = re.compile(
     r"|(istanbul|[cv]8|node:coverage) ignore|Stryker disable next-line|noinspection|nosemgrep"
     r"|[@#]__[A-Z_]+__)\b"
 )
-_DECLARES_TYPE = re.compile(r"(?<![\w`{])@(typedef|import)\b")
+_DECLARES_TYPE = re.compile(r"(?<![\w`{])@(typedef\b|import +(\{|\*|[\w$]+(,| from\b)))")
 _DECLARES_CALLBACK = re.compile(r"(?<![\w`{])@callback\b")
 _ABOUT_FILE = re.compile(
-    r"(?<![\w`{])@(file|fileoverview|overview|module|packageDocumentation|license|preserve"
-    r"|copyright|jsx\w*|flow|format|ts-(no)?check|\w+-environment)\b|^/\*\*\s*eslint-",
+    r"(?<![\w`{])@(file|fileoverview|overview|module|packageDocumentation|jsx\w*)\b"
+    r"|^/\*\*\s*eslint-",
+    re.IGNORECASE,
+)
+# Further down these are a definition's own: schema generators read `@format` there.
+_HEADER_TAG = re.compile(
+    r"(?<![\w`{])@(license|preserve|copyright|flow|format|ts-(no)?check|\w+-environment)\b",
     re.IGNORECASE,
 )
 # The compiler reads only the last doc, so a new one would take these tags from the definition.
@@ -50,6 +55,12 @@ def escape(prose: str) -> str:
 class JSDocReader(BlockCommentReader):
     directive = _DIRECTIVE
 
+    def comments_before_name(self, site: Site) -> list[Node]:
+        # The compiler also takes a doc from between a name and the function assigned to it.
+        is_assigned = site.target != site.node
+        inner = self.comments_since_code(site.target.start_byte) if is_assigned else []
+        return inner + super().comments_before_name(site)
+
     def is_doc(self, comment: Node) -> bool:
         text = self.text(comment)
         # With such tags, a comment that opens with one star is a doc with a slip in it.
@@ -59,7 +70,7 @@ class JSDocReader(BlockCommentReader):
         if _ABOUT_DEFINITION.search(text):
             return True
         return not (
-            _DECLARES_TYPE.search(text) or _ABOUT_FILE.search(text) or self._opens_file(comment)
+            _DECLARES_TYPE.search(text) or _ABOUT_FILE.search(text) or self._is_header(comment)
         )
 
     def is_tagged_private(self, site: Site) -> bool:
@@ -89,10 +100,18 @@ class JSDocReader(BlockCommentReader):
             return None
         return Slot(Span(start, start), slot.indent)
 
-    def _opens_file(self, comment: Node) -> bool:
-        """Tell whether a comment is the file's first, above all code, and set apart from it."""
-        if comment != self.captures["comment"][0] or comment not in self.opening_comments():
-            return False
+    def _is_header(self, comment: Node) -> bool:
+        """Tell whether a comment speaks of the file, by its tags and by where it stands."""
+        if _HEADER_TAG.search(self.text(comment)):
+            return self._is_apart(comment) or comment in self._opening
+        is_first = comment == self.captures["comment"][0] and comment in self._opening
+        return is_first and self._is_apart(comment)
+
+    @cached_property
+    def _opening(self) -> set[Node]:
+        return set(self.opening_comments())
+
+    def _is_apart(self, comment: Node) -> bool:
         below = self.source.next_line(comment.end_byte)
         rest = Span(comment.end_byte, self.source.next_line(below))
         return not self.source.text(rest).strip()

@@ -2,9 +2,11 @@
 
 import re
 from abc import abstractmethod
+from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
+from operator import attrgetter
 
 from tree_sitter import Node
 
@@ -24,6 +26,9 @@ _MEMBERS = frozenset(
 _GLOBAL = re.compile(r"(window|globalThis|global|self)\.")
 _NOTHING = re.compile(r"undefined$|void\b")
 _STUB_STATEMENT = re.compile(r"throw\b|return undefined;?$")
+_DEFAULT_ANSWER = re.compile(r"""return (null|true|false|this|0|\[\]|\{\}|''|"");?$""")
+_HOOK_TAG = re.compile(r"@(abstract|virtual)\b")
+_LONE_EXPORT = re.compile(rb"^([ \t]*export)([ \t]*\r?\n)", re.MULTILINE)
 _TEST_FILE = re.compile(r"\.(test|spec|cy)\.\w+$|(^|/)__tests__/")
 # These build an API's public description from the comments of decorated classes and methods.
 _PUBLISHERS = frozenset(
@@ -43,6 +48,10 @@ class EcmaScriptReader(JSDocReader):
     @abstractmethod
     def declared_parameters(self, site: Site) -> list[Node]:
         """Return a node for each argument that a caller passes, named or not."""
+
+    def parsable(self) -> bytes:
+        # The grammar takes an `export` that has a line to itself for a variable.
+        return _LONE_EXPORT.sub(lambda found: found[1].ljust(len(found[0])), super().parsable())
 
     def name(self, site: Site) -> str:
         return (self._path(site) or [self.text(site.name)])[-1]
@@ -106,17 +115,37 @@ class EcmaScriptReader(JSDocReader):
         signature, body = super().signature(site), self.body(site)
         is_expression = body is not None and body.type != "statement_block"
         results = [body] if is_expression else site.captures["return"]
-        statements = code_children(body)[:2]
-        is_stub = not is_expression and all(_STUB_STATEMENT.match(self.text(s)) for s in statements)
         is_generator = any(child.type == "*" for child in site.target.children)
         named = [parameter for parameter in signature.parameters if not parameter.marker]
         return replace(
             signature,
             returns=not is_generator and not all(_NOTHING.match(self.text(r)) for r in results),
             takes_more=len(named) < len(self.declared_parameters(site))
-            or bool(site.captures["arguments"]),
-            uncertain=is_stub,
+            or self._hides_parameters(site),
+            uncertain=self._is_decorated(site) or (not is_expression and self._is_stub(site)),
         )
+
+    def _hides_parameters(self, site: Site) -> bool:
+        """Tell whether a function reads `arguments`, is curried, or has a type of its own."""
+        uses, body = self.captures["arguments"], self.body(site)
+        start, end = (
+            bisect_left(uses, offset, key=attrgetter("start_byte"))
+            for offset in site.node.byte_range
+        )
+        is_curried = body is not None and body.type == "arrow_function"
+        return start < end or is_curried or site.node.child_by_field_name("type") is not None
+
+    def _is_decorated(self, site: Site) -> bool:
+        return self.source.code.startswith(b"@", self.anchor(site).start_byte)
+
+    def _is_stub(self, site: Site) -> bool:
+        """Tell whether a body only stands in for those of subclasses, which may take more."""
+        statements = [self.text(each) for each in code_children(self.body(site))[:2]]
+        if all(map(_STUB_STATEMENT.match, statements)):
+            return True
+        doc = self.doc(site)
+        is_hook = _DEFAULT_ANSWER.match(statements[0]) or (doc and _HOOK_TAG.search(doc.text))
+        return bool(is_hook) and self.kind(site) is Kind.METHOD
 
     def is_disguised(self, site: Site) -> bool:
         """Tell whether callers see only what a wrapper or a cast makes of a function."""
@@ -125,9 +154,7 @@ class EcmaScriptReader(JSDocReader):
     def skip(self, site: Site) -> Skip | None:
         if _TEST_FILE.search("/".join(self.source.path.parts[-2:])):
             return Skip.TEST
-        if self._imports_publisher and self.source.code.startswith(
-            b"@", self.anchor(site).start_byte
-        ):
+        if self._imports_publisher and self._is_decorated(site):
             return Skip.ROUTE
         if "set" in self.modifiers(site) and any(
             "get" in self.modifiers(other) for other in self.namesakes(site)

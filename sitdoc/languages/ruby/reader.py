@@ -38,7 +38,7 @@ _NOT_WORTH_LISTING = frozenset({"NotImplementedError"})
 class RubyReader(CommentReader):
     prefixes = frozenset({"call"})
     directive = re.compile(
-        r"#(?:: |\s*(?:(?:rubocop|standard|steep|sitdoc) ?:|:reek:|:nodoc:|@rbs\b|$))"
+        r"#(?:: |\s*(?:(?:rubocop|standard|steep|sitdoc) ?:(?! ?enable)|:reek:|:nodoc:|@rbs\b|$))"
     )
 
     def outermost(self, site: Site) -> Node:

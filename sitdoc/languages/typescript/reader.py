@@ -24,7 +24,7 @@ class TypeScriptReader(EcmaScriptReader):
         tree = super().parse()
         if not tree.root_node.has_error:
             return tree
-        return min(parse_patched(self.language.grammar, self.source.code), tree, key=unread_bytes)
+        return min(parse_patched(self.language.grammar, self.parsable()), tree, key=unread_bytes)
 
     def declared_parameters(self, site: Site) -> list[Node]:
         lone = site.part("parameter")
