@@ -155,6 +155,7 @@ def test_a_class_may_document_its_constructor(tmp_path, listed, body, expected):
         ("a.js", "/** @private */\nexport class A {\n  f() {}\n}"),
         ("a.js", "/**\n * @module\n * @private\n */\n\nexport function f() {}"),
         ("a.js", "export class A {\n  /**\n   * An A.\n   * @class\n   */\n  constructor() {}\n}"),
+        ("a.js", "/**\n * @constructor\n * @returns {A} It.\n */\nfunction A() { this.a = 1; }"),
         ("a.py", "class A(TestCase):\n    def setUp(self): pass\n"),
         ("a.php", "<?php\n/** @param list<int> $a */\nfunction f(array $a, int $b) { g(); }"),
         ("a.php", "<?php\n/** @return string */\nfunction f() { throw Fault::unsupported(); }"),
@@ -166,6 +167,39 @@ def test_a_class_may_document_its_constructor(tmp_path, listed, body, expected):
 )
 def test_raises_no_false_alarm(tmp_path, name, code):
     assert rules(tmp_path / name, code) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("a.js", "const f = (a) => (b) => g(a, b);"),
+        ("a.js", "function f(a) { g(() => arguments[1]); }"),
+        ("a.js", "function f(a /*, b */) { g(a); }"),
+        ("a.js", "function f(a, _) { g(a); }"),
+        ("a.ts", "const f: Handler = (a) => g(a);"),
+        ("a.ts", "function f<B>(a: B) { g(a); }"),
+    ],
+)
+def test_a_further_name_that_the_code_could_explain_is_no_finding(tmp_path, name, code):
+    further = "B" if "<B>" in code else "b"
+    doc = f"/**\n * @param a Ay.\n * @param {further} Bee.\n */\n"
+    assert rules(tmp_path / name, doc + code) == []
+
+
+@pytest.mark.parametrize(
+    ("tag", "method", "is_stale"),
+    [
+        ("", "f() { g(); }", True),
+        ("", "@inject() f() { g(); }", False),
+        ("", "f() { return false; }", False),
+        ("@abstract", "f() { g(); }", False),
+        ("", "get f() { return g(); }", False),
+    ],
+)
+@pytest.mark.parametrize("name", ["a.js", "a.ts"])
+def test_a_method_may_take_more_than_it_shows(tmp_path, name, tag, method, is_stale):
+    code = f"/** A. */\nclass A {{\n/**\n * {tag}\n * @param a Ay.\n */\n{method}\n}}"
+    assert bool(rules(tmp_path / name, code)) == is_stale
 
 
 @pytest.mark.parametrize(
@@ -196,6 +230,17 @@ def test_raises_no_false_alarm(tmp_path, name, code):
             "B.php": "<?php\nnamespace App;\n/** B. */\nabstract class B implements Deep\\C {}",
             "Far/A.php": "<?php\nnamespace App\\Far;\nuse App\\B as Base;\n/** A. */\n"
             "class A extends Base {\n  public function run() {}\n}",
+        },
+        {
+            "In/U.php": "<?php\nnamespace In;\n/** U. */\ntrait U {\n  /** Runs. */\n"
+            "  abstract function run();\n}",
+            "In/T.php": "<?php\nnamespace In;\n/** T. */\ntrait T {\n  use U;\n}",
+            "A.php": "<?php\nuse In\\T;\n/** A. */\nclass A {\n  use V, T { a as b; }\n"
+            "  function run() {}\n}",
+        },
+        {
+            "a.php": "<?php\n/** T. */\ntrait T {\n  /** Runs. */\n  function run() {}\n}\n"
+            "/** B. */\nclass B { use T; }\n/** A. */\nclass A extends B {\n  function run() {}\n}",
         },
         {"a.js": "const KINDS = {\n  test() {},\n};\nmodule.exports = Object.keys(KINDS);\n"},
     ],

@@ -225,6 +225,66 @@ REPAIRS = {
            public <T> void f(T a, int b) { g(a); }
          }
     """,
+    "inline_result.py": '''
+         def f(a):
+             """Sum.
+
+             Args:
+                 a: Ay.
+        -
+        -    Returns: The sum.
+             """
+             print(a)
+    ''',
+    "by_position.js": """
+         /**
+          * Sums.
+        + * @param a - New text.
+          * @param {Object} options - All.
+          * @param {number} options.depth - Depth.
+        + * @param b - New text.
+        - * @param {Element} $box - Box.
+        + * @param {Element} box - Box.
+          * @param {Array} pair - Both.
+        + * @param c - New text.
+          */
+         function f(a, { depth }, b, box, [x, y], c) { g(a); }
+    """,
+    "banner.java": """
+         /** A. */
+         class A {
+           /**********
+            * Sums, as in {@code
+            * @param sample
+            * }
+            * <pre>
+            * @return sample
+            * </pre>
+            * @param a Ay.
+        +   * @param b New text.
+            **********/
+           void f(int a, int b) { g(a); }
+         }
+    """,
+    "array_keys.php": """
+         <?php
+         /**
+          * Sums.
+          *
+        - * @param array $gone {
+        - *     Gone.
+        - *
+        - *     @type int $x Ex.
+        - * }
+          * @param array $args {
+          *     All.
+          *
+          *     @type int $depth Depth.
+          * }
+        + * @param $last New text.
+          */
+         function f($args, $last) { g($args); }
+    """,
     "phpdoc.php": """
          <?php
          /**
@@ -303,6 +363,14 @@ def test_leaves_what_the_code_could_explain(tmp_path, code):
             "elsewhere",
         ),
         ("a.js", "/** @param gone Gone. @param a Ay. */\nfunction f(a) { g(a); }\n", "laid out"),
+        (
+            "a.js",
+            "/**\n * @param b Gone.\n * This is slow.\n */\nfunction f() { g(); }",
+            "runs into",
+        ),
+        ("a.py", function("", "Returns\n-------\nint\n    Sum.\n\n>>> f()", "g()"), "runs into"),
+        ("a.py", function("", "Returns:\n    Sum.\n\n    Note: slow.", "g()"), "runs into"),
+        ("a.rb", "# @param all [Hash] all\n# @option all :a ay\ndef f(a: 1) = a\n", "of its own"),
     ],
 )
 def test_reports_and_leaves_what_it_cannot_read(tmp_path, name, code, cause):

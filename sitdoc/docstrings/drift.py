@@ -16,12 +16,14 @@ from sitdoc.syntax.extract import ParsedFile
 from sitdoc.syntax.tree import code_children
 
 _RESULTS = (Part.RETURNS, Part.YIELDS)
-_RECEIVERS = frozenset({"self", "cls", "this"})
+RECEIVERS = frozenset({"self", "cls", "this"})
 _BASE_CALL = re.compile(
     r"(?:\.__init__|\bparent::\w+|\bsuper(?:\([\w., ]*\)(?=\.))?(?:\.\w+)?)"
     r"\(((?:[^()]|\([^()]*\))*)\)"
 )
 _CLASS_TAG = re.compile(r"^@(?:class|classdesc|constructor)\b", re.MULTILINE)
+# What a doc may list like a parameter: one that is commented out, and a type parameter.
+_HINT = re.compile(r"/\*[^*]+\*/|(?<=[<,])\s*[A-Z]\w*(?=\s*[,>=]| extends )")
 _LABEL = re.compile(r"[\s*`-]*(\w+)`*(?: \([^:]*\))? ?:\s")
 _PLACEHOLDER_END = re.compile(r"(?:raise|throw|return None)\b")
 _REFERS_ELSEWHERE = re.compile(
@@ -100,7 +102,7 @@ class Comparison:
 
     def _compare(self, holder: Definition, original: Doc, function: Definition) -> Drift:
         doc, signature, listed = self._read(holder), function.signature, self._names(holder)
-        known = {parameter.name for parameter in signature.parameters} | _RECEIVERS
+        known = {parameter.name for parameter in signature.parameters} | RECEIVERS
         if self.parsed.language.name == "ruby" and b"yield" in (function.node.text or b""):
             # A method that yields takes a block without naming it.
             known.add("block")
@@ -111,8 +113,11 @@ class Comparison:
         unlisted = [p for p in signature.parameters if p.name not in named]
         renamed = self._renames(function, list(listed), strangers, unlisted)
 
-        is_open = signature.takes_more or signature.uncertain
-        removed = [] if is_open else [name for name in strangers if name not in renamed]
+        removed = self._unexplained(function, [name for name in strangers if name not in renamed])
+        options = (a.text.partition(" ")[0] for a in doc.annexes if a.parameter in removed)
+        if any(option.removeprefix(":") in known for option in options):
+            # YARD's `@option`, where the options are keyword parameters.
+            doc = replace(doc, doubt=doc.doubt or Doubt.OTHER_SIGNATURE)
         if doc.convention != "tags" and any(name.istitle() for name in removed):
             # More likely a slip in the layout: `Default: 1`, or a type without its name.
             doc = replace(doc, doubt=doc.doubt or Doubt.LAYOUT)
@@ -122,14 +127,30 @@ class Comparison:
         is_secondary = elsewhere and (holder is not function or not listed)
         if is_secondary or not (removed or _promises(original, doc, missing)):
             missing = []
-        absent = self._absent_results(doc, holder)
+        # A function that is called with `new` gives an instance.
+        absent = () if _CLASS_TAG.search(original.text) else self._absent_results(doc, holder)
         return Drift(
             holder, function, original, doc, tuple(missing), tuple(removed), renamed, absent
         )
 
+    def _unexplained(self, function: Definition, strangers: list[str]) -> list[str]:
+        """Return those names in a doc that nothing in the function's header could stand for."""
+        signature = function.signature
+        if (
+            not strangers
+            or (signature.takes_more or signature.uncertain)
+            # A getter's doc serves its setter too.
+            or function.kind is Kind.PROPERTY
+            or any(not parameter.name.strip("_") for parameter in signature.parameters)
+        ):
+            return []
+        header = self.parsed.source.text(function.header)
+        hints = " ".join(_HINT.findall(header))
+        return [name for name in strangers if name not in re.findall(r"\w+", hints)]
+
     def _owed(self, function: Definition, unlisted: list[Parameter]) -> list[Parameter]:
         """Return the parameters without which a list of them is incomplete."""
-        signature, excused = function.signature, set(_RECEIVERS)
+        signature, excused = function.signature, set(RECEIVERS)
         if unlisted:
             # A subclass lists what it adds to its base class.
             calls = _BASE_CALL.findall(self.parsed.source.text(function.span))

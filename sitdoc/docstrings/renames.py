@@ -13,8 +13,8 @@ _SHORTEST_RESPELLED = 5
 
 
 def restyled(old: str, new: str) -> bool:
-    """Tell whether two names differ only in case and underscores."""
-    return old.replace("_", "").lower() == new.replace("_", "").lower()
+    """Tell whether two names differ only in case, underscores and dollar signs."""
+    return re.sub("[_$]", "", old).lower() == re.sub("[_$]", "", new).lower()
 
 
 def respelled(old: str, new: str) -> bool:

@@ -3,19 +3,19 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
-from sitdoc.docstrings.drift import Drift
-from sitdoc.docstrings.entries import Entry
+from sitdoc.docstrings.drift import RECEIVERS, Drift
+from sitdoc.docstrings.entries import Entry, indent_of
 from sitdoc.docstrings.lines import DocLines, Line
 from sitdoc.docstrings.new_entry import Layout
 from sitdoc.docstrings.render import Style, safe_prose
 from sitdoc.summarize.request import Part
 from sitdoc.syntax.definition import Parameter
 from sitdoc.syntax.extract import ParsedFile
-from sitdoc.syntax.source import Edit, Span
+from sitdoc.syntax.source import Edit
 
-_OPENS_WITH_PATTERN = re.compile(r"\(\s*[{\[]")
+_NEW_THOUGHT = re.compile(r"\s*(?:[A-Z][a-z]*(?::|,? \w)|NOTE|TODO|<p>|>>>)")
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,23 @@ def obstacle_to(parsed: ParsedFile, drift: Drift) -> str:
     page = DocLines(parsed, drift.original)
     if not page.is_unbroken:
         return "a directive stands inside it"
+    leaving = (entry for entry in drift.doc.parameters if entry.parameter in drift.removed)
+    if any(_runs_into_prose(e, page.lines, drift) for e in (*leaving, *drift.absent_results)):
+        return "a field that is gone runs into text that may be about something else"
     return "its quotes allow only one line" if drift.missing and not page.can_grow else ""
+
+
+def _runs_into_prose(entry: Entry, lines: list[Line], drift: Drift) -> bool:
+    """Tell whether a sentence starts among an entry's lines without being indented under it."""
+    indent = indent_of(lines[entry.lines.start].content)
+    return any(
+        indent_of(lines[index].content) <= indent
+        and _NEW_THOUGHT.match(lines[index].content)
+        # In a section, the lines of one paragraph stand level with each other.
+        and (drift.doc.convention == "tags" or lines[index - 1].is_blank)
+        for index in entry.lines
+        if index not in entry.heading
+    )
 
 
 def repair(parsed: ParsedFile, drift: Drift, texts: Mapping[str, str], style: Style) -> Repair:
@@ -76,7 +92,8 @@ class _Revision:
 
     def __init__(self, parsed: ParsedFile, drift: Drift, page: DocLines, layout: Layout) -> None:
         self._parsed, self._drift, self._page, self._layout = parsed, drift, page, layout
-        self._ranks = {p.name: rank for rank, p in enumerate(drift.function.signature.parameters)}
+        self._ranks = dict.fromkeys(RECEIVERS, -1)
+        self._ranks |= {p.name: rank for rank, p in enumerate(drift.function.signature.parameters)}
         self._ranks |= {old: self._ranks[new] for old, new in drift.renamed.items()}
         parameters = drift.doc.parameters
         # `x, y : int` stays for as long as one of its names does.
@@ -102,18 +119,14 @@ class _Revision:
             (other.rank, slot.pieces, index)
             for slot in self._slots
             for index, other in enumerate(slot.pieces)
-            if other.rank is not None
         ]
-        if earlier := [each for each in placed if each[0] < rank]:
-            _, pieces, index = max(earlier, key=lambda each: each[0])
-            pieces.insert(index + 1, piece)
-        elif placed:
-            _, pieces, index = min(placed, key=lambda each: each[0])
-            pieces.insert(index, piece)
-        elif self._follows_pattern():
-            self._slots[-1].pieces.append(piece)
-        else:
-            self._slots[0].pieces.insert(0, piece)
+        ranks = [other for other, _, _ in placed]
+        earlier = [other for other in ranks if other is not None and other < rank]
+        at = ranks.index(max(earlier)) + 1 if earlier else 0
+        if self._follows_pattern(parameter):
+            at += len(list(takewhile(lambda other: other is None, ranks[at:])))
+        _, pieces, index = placed[at - 1] if at else (None, self._slots[0].pieces, -1)
+        pieces.insert(index + 1, piece)
 
     def dropped(self) -> tuple[str, ...]:
         blocks = sorted({entry.lines for entry in self._gone}, key=lambda lines: lines.start)
@@ -210,14 +223,11 @@ class _Revision:
         start = min((entry.heading or entry.lines).start for entry in later)
         return _Slot(range(start, start), range(0), [])
 
-    def _follows_pattern(self) -> bool:
-        """Tell whether the first parameter is destructured; JSDoc matches those by position."""
-        function = self._drift.function
-        header = Span(
-            function.span.start, function.body.start if function.body else function.span.end
-        )
-        is_tags = self._drift.doc.convention == "tags"
-        return is_tags and bool(_OPENS_WITH_PATTERN.search(self._parsed.source.text(header)))
+    def _follows_pattern(self, parameter: Parameter) -> bool:
+        """Tell whether the parameter before is destructured; JSDoc matches those by position."""
+        header = self._parsed.source.text(self._drift.function.header)
+        pattern = rf"[}}\]][^,{{}}\]]*,\s*{re.escape(parameter.name)}\b"
+        return self._drift.doc.convention == "tags" and bool(re.search(pattern, header))
 
 
 def _closed_up(rows: list[list[Line] | None], headings: set[int]) -> list[Line]:

@@ -23,6 +23,8 @@ _OTHER_SIGNATURE = re.compile(
     r"^[ \t]*@(?:overload|callback|typedef|event|also|signature|name|!\w+)\b", re.MULTILINE
 )
 _FENCE = re.compile(r"\s*(?:@example\s+)?`{3,}[^`]*$")
+# Javadoc's code samples, and the keys of an array as WordPress lists them.
+_ENCLOSURE = re.compile(r"<pre>|\{@(?:code|literal|snippet)\b|^\s*@(?:param|return) .* \{\s*$")
 _TAG_IN_LINE = re.compile(r"[^\s{`][ \t]+@(?:param|returns?)\s")
 
 _SPACE = re.compile(r"\s*")
@@ -41,7 +43,8 @@ TAG_LANGUAGES = frozenset({*_TYPE_OPENERS, "java", "php"})
 
 def scan_tags(lines: Sequence[str], language_name: str) -> Scan:
     scan = Scan("tags")
-    for tag, block in _tag_blocks(lines, is_yard=language_name == "ruby"):
+    *enclosed, is_left_open = _enclosed(lines)
+    for tag, block in _tag_blocks(lines, enclosed, is_yard=language_name == "ruby"):
         scan.saw(block.start)
         if not (part := _TAGS.get(tag[1]) or _ANNEXES.get(tag[1])):
             continue
@@ -55,26 +58,39 @@ def scan_tags(lines: Sequence[str], language_name: str) -> Scan:
         scan.doubt = Doubt.INHERITED
     elif _OTHER_SIGNATURE.search(text):
         scan.doubt = Doubt.OTHER_SIGNATURE
-    elif _TAG_IN_LINE.search(text) or sum(bool(_FENCE.match(line)) for line in lines) % 2:
+    elif _TAG_IN_LINE.search(text) or is_left_open:
         scan.doubt = Doubt.LAYOUT
     return scan
 
 
-def _tag_blocks(lines: Sequence[str], is_yard: bool) -> Iterator[tuple[re.Match[str], range]]:
+def _enclosed(lines: Sequence[str]) -> Iterator[bool]:
+    """Yield for each line, and for the doc's end, whether it lies in a sample or in braces."""
+    in_fence, depth = False, 0
+    for line in lines:
+        yield in_fence or depth > 0
+        in_fence ^= bool(_FENCE.match(line))
+        if not in_fence and (depth > 0 or _ENCLOSURE.search(line)):
+            opened = line.count("{") + line.count("<pre>")
+            depth = max(depth + opened - line.count("}") - line.count("</pre>"), 0)
+    yield in_fence or depth > 0
+
+
+def _tag_blocks(
+    lines: Sequence[str], enclosed: Sequence[bool], is_yard: bool
+) -> Iterator[tuple[re.Match[str], range]]:
     """Yield each tag with its lines. A paragraph that is not indented under it is not its own."""
-    tag, first, last, in_fence = None, 0, 0, False
-    for index, line in enumerate(lines):
+    tag, first, last = None, 0, 0
+    for index, (line, is_inside) in enumerate(zip(lines, enclosed, strict=True)):
         if not line.strip():
             continue
         is_deeper = indent_of(line) > indent_of(lines[first])
-        new = None if in_fence or (is_yard and tag and is_deeper) else _TAG.match(line)
-        is_apart = not in_fence and not is_deeper and (is_yard or index > last + 1)
+        new = None if is_inside or (is_yard and tag and is_deeper) else _TAG.match(line)
+        is_apart = not is_inside and not is_deeper and (is_yard or index > last + 1)
         if new or is_apart:
             if tag:
                 yield tag, range(first, last + 1)
             tag, first = new, index
         last = index
-        in_fence ^= bool(_FENCE.match(line))
     if tag:
         yield tag, range(first, last + 1)
 

@@ -12,6 +12,7 @@ from sitdoc.syntax.source import Span
 from sitdoc.syntax.tree import extent
 
 _BLOCK_OPENING = re.compile(rb"/\*[*!]?[ \t]?")
+_INDENT = re.compile(rb"[ \t]*")
 _BLOCK_MARGIN = re.compile(rb"[ \t]*(\*(?!/)[ \t]?)?")
 
 
@@ -43,6 +44,10 @@ class CommentReader(Reader):
         first, *rest = self.source.lines(Span(span.start, span.end - len("*/")))
         lines = [self._after(_BLOCK_OPENING, first)]
         lines += [self._after(_BLOCK_MARGIN, line) for line in rest]
+        if rest and not self.source.text(lines[-1]).strip("*"):
+            # A banner's closing row of stars is all marker.
+            end = self._after(_INDENT, rest[-1]).start
+            lines[-1] = Span(end, end)
         return self.read_doc(span, lines)
 
     def line_doc(self, comments: list[Node], marker: re.Pattern[bytes]) -> Doc:

@@ -113,5 +113,9 @@ class Definition:
     node: Node = field(compare=False, repr=False)
 
     @property
+    def header(self) -> Span:
+        return Span(self.span.start, self.body.start if self.body else self.span.end)
+
+    @property
     def qualified_name(self) -> str:
         return ".".join((*self.scope, self.name))
