@@ -12,8 +12,8 @@ from sitdoc.nn.tokens import Encoded, Vocabulary
 from sitdoc.summarize.request import Draft, Request
 
 MAX_NEW_TOKENS = 32
-# What a batch's keys and values may fill.
-_MEMORY_BYTES = 400_000_000
+# The keys and values of this many tokens take 1 GB with the large backbone.
+_BATCH_TOKENS = 5000
 _USUAL_FIELD_TOKENS = 18
 _MIN_WORDS = 3
 
@@ -39,10 +39,7 @@ class Writer:
     def draft(self, requests: Sequence[Request]) -> Iterator[tuple[int, list[Draft]]]:
         encoded = [self.vocabulary.encode(request) for request in requests]
         lengths = [len(each.source) + len(each.cues) * _USUAL_FIELD_TOKENS for each in encoded]
-        shape = self.model.shape
-        per_layer = 2 * shape.num_key_value_heads * shape.head_size * self.model.embedding.itemsize
-        budget = _MEMORY_BYTES // (per_layer * shape.num_hidden_layers)
-        for indices in by_length(lengths, budget):
+        for indices in by_length(lengths, _BATCH_TOKENS):
             yield from zip(indices, self._write([encoded[index] for index in indices]), strict=True)
 
     @torch.inference_mode()
