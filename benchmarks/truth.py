@@ -11,6 +11,7 @@ import json
 import random
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -57,9 +58,9 @@ class Item:
 def sample(split: str, model: Model) -> list[Item]:
     rows = list(read_rows(cache_folder() / "corpus" / f"{split}.jsonl"))
     rows.sort(key=lambda row: hashlib.sha256(repr(tuple(row.key)).encode()).digest())
-    items, room = [], dict(_FUNCTIONS)
+    items, room, parse = [], dict(_FUNCTIONS), cache(pipeline.parse)
     for row in (row for row in rows if room[row.language]):
-        parsed = pipeline.parse(fetch(package_named(row.key.package), DOWNLOADS) / row.key.path)
+        parsed = parse(fetch(package_named(row.key.package), DOWNLOADS) / row.key.path)
         definition = dict(candidates(parsed)).get(row.key.name)
         if not definition or definition.kind is Kind.TYPE:
             continue
