@@ -136,6 +136,51 @@ def test_a_class_may_document_its_constructor(tmp_path, listed, body, expected):
 
 
 @pytest.mark.parametrize(
+    ("prose", "body", "is_missing"),
+    [
+        ("It is `a` wide and ``b`` high.", "self.b = b", False),
+        ("It is `a` wide.", "super().__init__(b)", False),
+        ("It is `a` wide.", "self.b = b", True),
+        ("It is a box of size b.", "self.b = b", True),
+        ("It holds a `list`.", "super().__init__(a, b)", True),
+    ],
+)
+def test_a_class_may_explain_its_constructor_in_prose(tmp_path, prose, body, is_missing):
+    found = rules(tmp_path / "a.py", BOX.format(f"    {prose}", body))
+    assert found == [("Box.__init__", "missing-doc")] * is_missing
+
+
+def test_a_yard_directive_documents_the_member_that_it_names(tmp_path):
+    doc = "# @!attribute [r] size\n#   How big.\n# @!method empty?\n#   Whether it is bare.\n"
+    code = "class A\n  def size; end\n  def empty?; end\n  def other; end\nend\n"
+    found = rules(tmp_path / "a.rb", f"{doc}{code}# B.\nclass B\n  def size; end\nend\n")
+    assert [name for name, _ in found] == ["A.other", "B.size"]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_ruby_superclass_may_be_declared_in_its_namespaces_file(tmp_path, newline):
+    namespace = "class Reply\n  class Step\n    def run; end\n  end\n  def stop; end\nend\n"
+    (tmp_path / "reply.rb").write_text(namespace, newline=newline)
+    (tmp_path / "step.rb").write_text("class Step\n  def stop; end\nend\n")
+    (tmp_path / "reply").mkdir()
+    heir = "class Reply\n# L.\nclass Log < Step\n  def run; end\n  def stop; end\nend\nend\n"
+    assert rules(tmp_path / "reply/log.rb", heir) == [("Reply.Log.stop", "missing-doc")]
+
+
+@pytest.mark.parametrize(
+    ("name", "tests", "is_public"),
+    [
+        ("a_spec.rb", "RSpec.describe A do\nend\n", False),
+        ("a_test.rb", "class ATest < Minitest::Test\nend\n", False),
+        ("gem_spec.rb", "", True),
+        ("a.rb", "describe A do\nend\n", True),
+    ],
+)
+def test_a_ruby_test_file_may_lie_outside_a_test_folder(tmp_path, name, tests, is_public):
+    assert bool(rules(tmp_path / name, f"class A\n  def f; end\nend\n{tests}")) is is_public
+
+
+@pytest.mark.parametrize(
     ("name", "code"),
     [
         ("a.py", 'def f(a, *rest, _cache=0, **more):\n    """:param a: Ay."""\n    g()\n'),

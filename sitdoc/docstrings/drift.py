@@ -22,6 +22,8 @@ _BASE_CALL = re.compile(
     r"\(((?:[^()]|\([^()]*\))*)\)"
 )
 _CLASS_TAG = re.compile(r"^@(?:class|classdesc|constructor)\b", re.MULTILINE)
+_MEMBER_TAG = re.compile(r"^@!(?:attribute|method) +(?:\[\w+\] +)?(\w+[?!=]?)", re.MULTILINE)
+_QUOTED_NAME = re.compile(r"`(\w+)`")
 # What a doc may list like a parameter: one that is commented out, and a type parameter.
 _HINT = re.compile(r"/\*[^*]+\*/|(?<=[<,])\s*[A-Z]\w*(?=\s*[,>=]| extends )")
 _LABEL = re.compile(r"[\s*`-]*(\w+)`*(?: \([^:]*\))? ?:\s")
@@ -70,8 +72,13 @@ class Comparison:
         self._docs: dict[int, ReadDoc] = {}
         self._constructors: dict[Definition, list[Definition]] = defaultdict(list)
         self._classes: dict[Definition, Definition] = {}
+        # The members that a class's doc describes under a YARD directive, with their scopes.
+        self._declared: set[tuple[str, ...]] = set()
         latest_type = {}
         for definition in parsed.definitions:
+            if definition.kind is Kind.TYPE and definition.doc:
+                members = _MEMBER_TAG.findall(definition.doc.text)
+                self._declared.update((*definition.scope, definition.name, m) for m in members)
             # A record has parameters of its own.
             if definition.kind is Kind.TYPE and not definition.signature.parameters:
                 latest_type[*definition.scope, definition.name] = definition
@@ -83,8 +90,10 @@ class Comparison:
         """Tell whether a definition has a doc. One doc may serve a class and its constructor."""
         if any(c.doc and _CLASS_TAG.search(c.doc.text) for c in self._constructors[definition]):
             return True
+        if definition.doc or (*definition.scope, definition.name) in self._declared:
+            return True
         owner = self._classes.get(definition) if definition.kind is Kind.CONSTRUCTOR else None
-        return bool(definition.doc or (owner and self._names(owner)))
+        return bool(owner and (self._names(owner) or self._explains(owner, definition)))
 
     def drifts(self, is_wanted: Callable[[Definition], bool]) -> Iterator[Drift]:
         for holder in self.parsed.definitions:
@@ -92,6 +101,12 @@ class Comparison:
                 continue
             if function := self._described_by(holder):
                 yield self._compare(holder, holder.doc, function)
+
+    def _explains(self, owner: Definition, constructor: Definition) -> bool:
+        """Tell whether a class's prose quotes every parameter that its constructor adds."""
+        quoted = set(_QUOTED_NAME.findall(owner.doc.text)) if owner.doc else set()
+        owed = self._owed(constructor, list(constructor.signature.parameters)) if quoted else []
+        return bool(owed) and all(parameter.name in quoted for parameter in owed)
 
     def _described_by(self, holder: Definition) -> Definition | None:
         if holder.kind is not Kind.TYPE or holder.signature.parameters:

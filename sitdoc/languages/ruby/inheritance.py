@@ -1,6 +1,7 @@
 """What a Ruby class inherits from other files, which by custom are named after their classes."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -14,18 +15,27 @@ def file_stem(constant: str) -> str:
 
 
 def methods_of(superclass: str, heir: Path, depth: int) -> frozenset[str]:
-    """Return the methods in a superclass's file, looking up to `depth` folders above the heir."""
+    """Return a superclass's methods, looking up to `depth` folders above the heir."""
     if re.fullmatch(r"[\w:]+", superclass):
-        for folder in heir.absolute().parents[: depth + 1]:
-            file = folder / f"{file_stem(superclass)}.rb"
-            try:
-                if file != heir.absolute():
-                    return _methods_in(file, file.stat().st_mtime_ns)
-            except OSError:
-                continue
+        heir = heir.absolute()
+        for folder in heir.parents[: depth + 1]:
+            own_file = folder / f"{file_stem(superclass)}.rb"
+            # A small class is often declared in the file of the namespace that it belongs to.
+            for file, nested in ((own_file, ""), (Path(f"{folder}.rb"), superclass)):
+                with suppress(OSError):
+                    methods = _methods_in(file, file.stat().st_mtime_ns, nested)
+                    if methods is not None and file != heir:
+                        return methods
     return frozenset()
 
 
 @lru_cache(maxsize=1024)
-def _methods_in(file: Path, modified: int) -> frozenset[str]:
-    return frozenset(_METHOD.findall(file.read_text("utf-8", errors="replace")))
+def _methods_in(file: Path, modified: int, nested: str) -> frozenset[str] | None:
+    """Return the methods in a file, or those of its class `nested` if it declares one."""
+    code = file.read_text("utf-8", errors="replace")
+    if nested:
+        header = re.search(rf"^([ \t]*)class {nested}(?![\w:])[^;\n]*$", code, re.MULTILINE)
+        if not header:
+            return None
+        code = code[header.end() :].partition(f"\n{header[1]}end")[0]
+    return frozenset(_METHOD.findall(code))

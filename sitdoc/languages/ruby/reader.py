@@ -30,6 +30,7 @@ _LICENCE_LINES = 5
 _NODOC = re.compile(r"(?<![\w:]):nodoc:(\s+all\b)?")
 _PRIVATE_TAG = re.compile(r"^@(?:api +)?private\b", re.MULTILINE)
 _TEST_FILE = re.compile(r"(?:^|/)(test|spec)/(?:.*/)?(?:\1_[^/]*|[^/]*_\1\.rb)$")
+_EXAMPLE_GROUP = re.compile(rb"^(?:RSpec\.)?describe[ (]", re.MULTILINE)
 _TEST_BASE = re.compile(r"(?:Test|TestCase|Spec)$")
 _HOLDS_METHODS = frozenset({"method", "singleton_method", "singleton_class"})
 _NOT_WORTH_LISTING = frozenset({"NotImplementedError"})
@@ -79,7 +80,7 @@ class RubyReader(CommentReader):
         return superclass.end_byte if superclass else super().header_end(site)
 
     def is_public(self, site: Site) -> bool:
-        if site.is_local or _TEST_FILE.search(self.source.path.as_posix()):
+        if site.is_local or self._is_test_file:
             return False
         family = (site, *site.ancestors())
         return not any(self._visibility.is_private(s) or s in self._tagged_private for s in family)
@@ -228,6 +229,15 @@ class RubyReader(CommentReader):
 
     def _callee(self, node: Node | None) -> str:
         return self.text(_field(node, "method")) if node and node.type == "call" else ""
+
+    @cached_property
+    def _is_test_file(self) -> bool:
+        path = self.source.path.as_posix()
+        # Outside a test folder the name is not enough: `gem_spec.rb` may be a library's own code.
+        return bool(_TEST_FILE.search(path)) or (
+            path.endswith(("_test.rb", "_spec.rb"))
+            and bool(_EXAMPLE_GROUP.search(self.source.code) or any(map(self._is_test, self.sites)))
+        )
 
     @cached_property
     def _nodocs(self) -> dict[Site, bool]:
