@@ -287,6 +287,16 @@ def test_a_method_may_take_more_than_it_shows(tmp_path, name, tag, method, is_st
             "a.php": "<?php\n/** T. */\ntrait T {\n  /** Runs. */\n  function run() {}\n}\n"
             "/** B. */\nclass B { use T; }\n/** A. */\nclass A extends B {\n  function run() {}\n}",
         },
+        {
+            "B.php": "<?php\nnamespace App;\n/** B. */\ninterface B {\n  /** Runs. */\n"
+            "  public function run();\n}",
+            "B/A.php": "<?php\nnamespace App\\B;\nuse App\\B;\n/** A. */\n"
+            "class A implements B {\n  public function run() {}\n}",
+        },
+        {
+            "B.php": "<?php\n/**\n * @method int|string run()\n */\ninterface B {}",
+            "A.php": "<?php\n/** A. */\nclass A implements B {\n  public function run() {}\n}",
+        },
         {"a.js": "const KINDS = {\n  test() {},\n};\nmodule.exports = Object.keys(KINDS);\n"},
     ],
 )
@@ -317,3 +327,35 @@ def test_a_private_module_is_checked_where_it_is_re_exported(tmp_path, file, cod
 def test_a_public_tag_outweighs_a_private_module(tmp_path):
     code = "/** @module\n * @private */\n\n/** @public */\nexport class A {\n  f() {}\n}"
     assert rules(tmp_path / "a.js", code) == [("A.f", "missing-doc")]
+
+
+@pytest.mark.parametrize(
+    ("file", "code", "reported"),
+    [
+        ("a.rb", "class A\ndef inspect; end\ndef ==(o); end\ndef merge; end\nend", ["merge"]),
+        ("a.rb", "class A < ::Hash\ndef merge(o); end\ndef push(o); end\nend", ["push"]),
+        ("a.rb", "class A < Struct.new(:a)\ndef to_h; end\nend", []),
+        ("a.rb", "class A < KeyError\ndef message; end\nend", []),
+        (
+            "a.rb",
+            "class A\ndef self.hash; end\nclass << self\ndef dup; end\nend\nend",
+            ["hash", "dup"],
+        ),
+        ("a.rb", "class A\n# Compares.\n# @param gone [A] it\ndef ==; 1; end\nend", ["=="]),
+        (
+            "a.js",
+            "class A {\ntoJSON() {}\n*[Symbol.iterator]() {}\nstatic valueOf() {}\n}",
+            ["valueOf"],
+        ),
+        ("a.js", "function toString() {}\nA.prototype.valueOf = function () {};", ["toString"]),
+        ("a.php", "<?php\nclass A {\nfunction __toString() {}\nfunction f() {}\n}", ["f"]),
+    ],
+)
+def test_a_method_of_the_language_itself_needs_no_doc(tmp_path, file, code, reported):
+    names = [name.removeprefix("A.") for name, _ in rules(tmp_path / file, code)]
+    assert [name for name in names if name != "A"] == reported
+
+
+def test_a_private_tag_above_a_condition_covers_its_methods(tmp_path):
+    code = "# @private\nif old?\n  def f; end\nelse\n  def g; end\nend\ndef h; end\n"
+    assert rules(tmp_path / "a.rb", code) == [("h", "missing-doc")]

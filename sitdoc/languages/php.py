@@ -79,6 +79,8 @@ class PhpReader(ClassReader):
         name = self.name(method)
         return (
             bool(self.inherited(method, owner))
+            # PHP makes every class that has this method a `Stringable`.
+            or (name == "__toString" and not self.doc(method))
             or any(name in _BUILT_IN_METHODS.get(base, ()) for base in self.ancestry(owner))
             or f"parent::{name}(" in self.text(self.body(method))
             or (self.name(owner) == self.source.path.stem and name in self._from_other_files)

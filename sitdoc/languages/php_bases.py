@@ -13,6 +13,7 @@ _TRAITS = re.compile(r"^[ \t]+use ([\w\\\s,]+)[;{]", re.MULTILINE)
 _INHERITABLE = re.compile(
     r"^[ \t]*(?:(?:abstract|public|protected|static) )*function &?(\w+)", re.MULTILINE
 )
+_METHOD_TAG = re.compile(r"\* @method (?:[^(\n]{1,200} )?(\w+)\(")
 
 
 def inherited_methods(file: Path, code: str) -> frozenset[str]:
@@ -36,7 +37,7 @@ def inherited_methods(file: Path, code: str) -> frozenset[str]:
 @lru_cache(maxsize=1024)
 def _outline(file: Path, modified: int) -> tuple[list[str], list[Path]]:
     code = file.read_text("utf-8", errors="replace")
-    return _INHERITABLE.findall(code), list(_base_files(file, code))
+    return _INHERITABLE.findall(code) + _METHOD_TAG.findall(code), list(_base_files(file, code))
 
 
 def _base_files(file: Path, code: str) -> Iterator[Path]:
@@ -47,8 +48,9 @@ def _base_files(file: Path, code: str) -> Iterator[Path]:
     for name in set(re.findall(r"[\w\\]+", " ".join(clauses))) - {"extends", "implements"}:
         head, slash, rest = name.partition("\\")
         full_name = imports.get(head, f"{namespace}\\{head}") + slash + rest if head else name
-        steps = os.path.relpath(_as_path(full_name), _as_path(namespace))
-        yield Path(os.path.normpath(file.parent / f"{steps}.php"))
+        # With its suffix, so that `A\B.php` is not taken for the folder of the namespace `A\B`.
+        steps = os.path.relpath(f"{_as_path(full_name)}.php", _as_path(namespace))
+        yield Path(os.path.normpath(file.parent / steps))
 
 
 def _as_path(name: str) -> str:

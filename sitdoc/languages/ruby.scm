@@ -36,6 +36,7 @@
 (rescue_modifier) @guarded
 
 (super) @super
+[(if) (unless)] @condition
 ((body_statement (identifier) @section)
   (#any-of? @section "private" "protected" "public" "module_function"))
 ((call !receiver method: (identifier) @_callee arguments: (_)) @declaration

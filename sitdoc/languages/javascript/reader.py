@@ -27,6 +27,7 @@ _GLOBAL = re.compile(r"(window|globalThis|global|self)\.")
 _NOTHING = re.compile(r"undefined$|void\b")
 _STUB_STATEMENT = re.compile(r"throw\b|return undefined;?$")
 _DEFAULT_ANSWER = re.compile(r"""return (null|true|false|this|0|\[\]|\{\}|''|"");?$""")
+_PROTOCOL = re.compile(r"to(Locale)?String|toJSON|valueOf|\[Symbol\.\w+\]")
 _HOOK_TAG = re.compile(r"@(abstract|virtual)\b")
 _LONE_EXPORT = re.compile(rb"^([ \t]*export)([ \t]*\r?\n)", re.MULTILINE)
 _TEST_FILE = re.compile(r"\.(test|spec|cy)\.\w+$|(^|/)__tests__/")
@@ -160,7 +161,7 @@ class EcmaScriptReader(JSDocReader):
             "get" in self.modifiers(other) for other in self.namesakes(site)
         ):
             return Skip.SETTER
-        return Skip.OVERRIDE if self._overrides(site) else None
+        return Skip.OVERRIDE if self._overrides(site) or self._is_protocol(site) else None
 
     def modifiers(self, site: Site) -> set[str]:
         """Return the words before a member's name, such as `static`, `get` and `private`."""
@@ -188,6 +189,12 @@ class EcmaScriptReader(JSDocReader):
                 seen.add(base)
                 pending.append(base)
         return "override" in self.modifiers(site)
+
+    def _is_protocol(self, site: Site) -> bool:
+        """Tell whether the language says what a member is for, and no doc says more."""
+        is_member = self.kind(site) in (Kind.METHOD, Kind.PROPERTY)
+        is_instance = is_member and "static" not in self.modifiers(site)
+        return is_instance and bool(_PROTOCOL.fullmatch(self.name(site))) and not self.doc(site)
 
     def _assigned(self, site: Site) -> str:
         """Return what a definition is assigned to, such as `Queue.prototype.push`."""

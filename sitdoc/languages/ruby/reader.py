@@ -1,12 +1,15 @@
 """Ruby's definitions."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from operator import attrgetter
 
 from tree_sitter import Node
 
+from sitdoc.languages.ruby.core import is_core_method
 from sitdoc.languages.ruby.inheritance import file_stem, methods_of
 from sitdoc.languages.ruby.results import ends_in_value
 from sitdoc.languages.ruby.visibility import Visibility
@@ -151,11 +154,13 @@ class RubyReader(CommentReader):
         return Skip.OVERRIDE if overrides and self.name(site) != "initialize" else None
 
     def _is_inherited(self, site: Site) -> bool:
-        superclass = site.parent and self.text(site.parent.part("superclass")).lstrip("< ")
         # An override with a doc of its own is still compared with it.
-        if not superclass or self.doc(site):
+        if not site.parent or self.doc(site):
             return False
+        superclass = self.text(site.parent.part("superclass")).lstrip("< ")
         name = "self." * bool(site.part("object")) + self.name(site)
+        if site.parent.node.type != "singleton_class" and is_core_method(name, superclass):
+            return True
         return name in methods_of(superclass, self.source.path, len(self.scope(site)))
 
     def _doc_above(self, start: int) -> Doc | None:
@@ -254,9 +259,19 @@ class RubyReader(CommentReader):
 
     @cached_property
     def _tagged_private(self) -> set[Site]:
-        """The definitions whose doc has YARD's `@api private` or `@private`."""
-        docs = {site: self.doc(site) for site in self.sites if site.name}
-        return {site for site, doc in docs.items() if doc and _PRIVATE_TAG.search(doc.text)}
+        """The definitions under YARD's `@api private` or `@private`, or in an `if` that is."""
+        tagged = {site for site in self.sites if site.name and _is_private(self.doc(site))}
+        for condition in self.captures["condition"]:
+            if _is_private(self._doc_above(condition.start_byte)):
+                tagged.update(self._sites_in(condition))
+        return tagged
+
+    def _sites_in(self, node: Node) -> list[Site]:
+        start, end = (
+            bisect_left(self.sites, offset, key=attrgetter("node.start_byte"))
+            for offset in node.byte_range
+        )
+        return self.sites[start:end]
 
     @cached_property
     def _visibility(self) -> Visibility:
@@ -265,6 +280,10 @@ class RubyReader(CommentReader):
 
 def _field(node: Node, name: str) -> Node | None:
     return node.child_by_field_name(name)
+
+
+def _is_private(doc: Doc | None) -> bool:
+    return bool(doc and _PRIVATE_TAG.search(doc.text))
 
 
 def _is_setter(site: Site) -> bool:
