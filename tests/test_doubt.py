@@ -44,6 +44,7 @@ def run(tmp_path, model, code=CODE, **settings):
         ("Yield each row.", "promises a yield"),
         ("Raise on a bad row.", "promises an exception"),
         ("Write the rows of the rows of the file.", "repeats"),
+        ("Write the rows to a path or a stream.", "alternatives"),
         ("Write the rows to", "cut off"),
         ("Write the rows and.", "cut off"),
     ],

@@ -17,7 +17,7 @@ from sitdoc.summarize.request import Part
 FORMAT = 1
 CONFIG = "config.json"
 WEIGHTS = "sit.safetensors"
-DEFAULT_MODEL = "base"
+DEFAULT_MODEL = "large"
 # A self-contained checkpoint holds its backbone in this subfolder.
 BACKBONE_FOLDER = "backbone"
 BACKBONE_FILES = ("config.json", "tokenizer.json", "model.safetensors")

@@ -74,6 +74,9 @@ class Doubt:
             return None
         if fault := fault_in(draft.text.strip(), field, self.request, self.definition):
             return fault
+        # On validation a third of such sentences were false, however likely their tokens.
+        if " or " in draft.text:
+            return "names alternatives, which the model often invents"
         if confidence < self.trust.threshold:
             rounded_down = int(confidence * 100) / 100
             return f"has confidence {rounded_down:.2f}, under {self.trust.threshold:g}"
