@@ -152,3 +152,9 @@ def test_calibration_turns_a_tokens_probability_into_the_chance_of_truth(tmp_pat
     outcome, code = run(tmp_path, model)
     assert outcome.confidence == pytest.approx(0.8)
     assert '"""Write the rows."""' in code
+
+
+def test_a_generator_is_not_said_to_return_a_list(tmp_path):
+    code = "def each(rows):\n    yield from rows\n"
+    assert "promises a list" in run(tmp_path, StandIn("Return a list of rows."), code)[0].reason
+    assert run(tmp_path, StandIn("Yield the list's rows."), code)[0].status is Status.WRITTEN

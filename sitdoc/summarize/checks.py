@@ -71,6 +71,9 @@ def _false_promise(words: list[str], request: Request, definition: Definition) -
     gives_nothing = not (signature.returns or signature.yields or signature.uncertain)
     if "return" in promised and gives_nothing and definition.kind is not Kind.CONSTRUCTOR:
         return "promises a result that the code does not return"
+    is_generator = signature.yields and not signature.returns
+    if is_generator and promised & {"return", "get"} and {"list", "array"} & set(words[1:3]):
+        return "promises a list where the code yields"
     if "yield" in promised and not (signature.yields or "yield" in request.code.text.lower()):
         return "promises a yield that the code lacks"
     if promised & {"raise", "throw"} and not _THROWS.search(request.code.text):
