@@ -1,6 +1,6 @@
 """How often what sitdoc writes is false, thin or good, on projects that it was not trained on.
 
-Run `sitdoc corpus` first. Sentences without a verdict go onto a sheet for blind judging (see
+Sentences without a verdict go onto a sheet for blind judging (see
 docs/model.md); `--record` takes the answers, one `ID verdict` a line, and the next run reports.
 Usage: python -m benchmarks.truth [--model M] [--split validation] [--record FILE ...]
 """
@@ -19,19 +19,17 @@ import numpy as np
 from benchmarks.published import DOWNLOADS, package_named
 from sitdoc import pipeline
 from sitdoc.cli.options import model_for
-from sitdoc.folders import cache_folder
-from sitdoc.languages import NAMES
 from sitdoc.summarize.doubt import Doubt
-from sitdoc.summarize.request import Draft, Field, Model, Part, Trust, request_for
-from sitdoc.syntax.definition import Kind
+from sitdoc.summarize.request import Draft, Field, Model, Part, Trust, fields_of, request_for
 from sitdoc.training.authors import author_sentences
 from sitdoc.training.corpus import candidates
 from sitdoc.training.packages import fetch
-from sitdoc.training.rows import Key, read_rows, spell
+from sitdoc.training.rows import Key, read_records, spell
 
 VERDICTS = Path(__file__).with_name("verdicts.txt")
+# Drawn at random from the corpus: in each split, 210 in Python and 30 in each other language.
+SAMPLE = Path(__file__).with_name("truth_functions.jsonl")
 _GRADES = ("false", "thin", "good")
-_FUNCTIONS = dict.fromkeys(NAMES, 30) | {"python": 210}
 _MAX_SHOWN = 3000
 
 
@@ -56,23 +54,21 @@ class Item:
 
 
 def sample(split: str, model: Model) -> list[Item]:
-    rows = list(read_rows(cache_folder() / "corpus" / f"{split}.jsonl"))
-    rows.sort(key=lambda row: hashlib.sha256(repr(tuple(row.key)).encode()).digest())
-    items, room, parse = [], dict(_FUNCTIONS), cache(pipeline.parse)
-    for row in (row for row in rows if room[row.language]):
-        parsed = parse(fetch(package_named(row.key.package), DOWNLOADS) / row.key.path)
-        definition = dict(candidates(parsed)).get(row.key.name)
-        if not definition or definition.kind is Kind.TYPE:
-            continue
-        room[row.language] -= 1
-        fields = (*map(Field, model.voices), *row.request.fields[1:])
-        request = request_for(parsed, definition, Path(row.key.path), fields)
+    items, parse = [], cache(pipeline.parse)
+    for key in (Key(*record["key"]) for record in read_records(SAMPLE) if record["split"] == split):
+        parsed = parse(fetch(package_named(key.package), DOWNLOADS) / key.path)
+        definition, language = dict(candidates(parsed))[key.name], parsed.language
+        fields = (
+            *map(Field, model.voices),
+            *(fields_of(definition) if language.has_fields else ()),
+        )
+        request = request_for(parsed, definition, Path(key.path), fields)
         code = parsed.source.text(definition.span)
         if definition.doc:
             code = code.replace(parsed.source.text(definition.doc.span), "")
-        authors = author_sentences(definition, row.language).get(Field(Part.PLAIN))
-        doubt = Doubt(request, definition, parsed.language.voice, model.trust)
-        items.append(Item(row.key, row.language, doubt, code[:_MAX_SHOWN], authors, []))
+        authors = author_sentences(definition, language.name).get(Field(Part.PLAIN))
+        doubt = Doubt(request, definition, language.voice, model.trust)
+        items.append(Item(key, language.name, doubt, code[:_MAX_SHOWN], authors, []))
     for index, drafts in model.draft([item.doubt.request for item in items]):
         items[index].drafts = drafts
     return items
