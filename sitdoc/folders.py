@@ -39,3 +39,8 @@ def project_root(folder: Path) -> Path:
         if has_manifest(each) or (each / ".git").exists():
             return each
     return next((f for f in (folder, *folder.parents) if not (f / "__init__.py").exists()), folder)
+
+
+def path_in_project(file: Path) -> Path:
+    """Return a file's path as the model reads it, which is the same on every machine."""
+    return file.relative_to(project_root(file.parent))

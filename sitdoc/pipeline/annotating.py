@@ -14,11 +14,8 @@ from sitdoc.pipeline.reading import parse
 from sitdoc.results import Change, FileResult, Outcome, Proposal, Status
 from sitdoc.review import Offer, Reviewer
 from sitdoc.selection import EVERYTHING, Selection
-from sitdoc.summarize.request import Model
+from sitdoc.summarize.request import GROUP_SIZE, Model
 from sitdoc.syntax.definition import Definition
-
-# Files are drafted together until they hold this many definitions, so that batches fill up.
-_GROUP_SIZE = 128
 
 
 def annotate(
@@ -144,7 +141,7 @@ def _groups(sizes: dict[Path, int]) -> Iterator[list[Path]]:
     for path, count in sizes.items():
         group.append(path)
         size += count
-        if size >= _GROUP_SIZE:
+        if size >= GROUP_SIZE:
             yield group
             group, size = [], 0
     if group:

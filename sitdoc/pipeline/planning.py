@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sitdoc.config import Settings
 from sitdoc.docstrings.drift import Drift
 from sitdoc.docstrings.sync import obstacle_to
-from sitdoc.folders import project_root
+from sitdoc.folders import path_in_project
 from sitdoc.pipeline.reading import compared
 from sitdoc.results import Outcome, Status
 from sitdoc.selection import Selection
@@ -39,8 +39,7 @@ class Job:
     def request(
         self, definition: Definition, place: Slot | Drift | None, voices: tuple[Part, ...]
     ) -> Request:
-        path = self.parsed.source.path
-        path = path.relative_to(project_root(path.parent))
+        path = path_in_project(self.parsed.source.path)
         wants_fields = self.parsed.language.has_fields and not self.settings.summary_only
         if isinstance(place, Drift):
             fields = tuple(Field(Part.PARAMETER, each.name) for each in place.missing)

@@ -5,15 +5,13 @@ from itertools import groupby, islice
 from operator import attrgetter
 
 from sitdoc.config import Settings
-from sitdoc.folders import project_root
+from sitdoc.folders import path_in_project
 from sitdoc.pages.api import Item
 from sitdoc.pipeline.reading import parse
 from sitdoc.summarize.doubt import Doubt
-from sitdoc.summarize.request import Field, Model, request_for
+from sitdoc.summarize.request import GROUP_SIZE, Field, Model, request_for
 from sitdoc.syntax.definition import Skip
 
-# Enough for batches to fill up, while few trees are held at a time.
-_GROUP_SIZE = 128
 # The other skips guard against a doc that acts on the program, which a page cannot.
 _SKIPS = (Skip.MARKED, Skip.UNPARSED, Skip.GENERATED, Skip.OVERRIDE, Skip.NAMESPACE)
 
@@ -24,7 +22,7 @@ def summarize(
     """Return a summary for the hash of each item's code; it is empty if it is withheld."""
     summaries = {item.digest: "" for item in items}
     questions, done = _questions(items, settings, model), 0
-    while group := list(islice(questions, _GROUP_SIZE)):
+    while group := list(islice(questions, GROUP_SIZE)):
         on_progress(done, len(items))
         for index, drafts in model.draft([doubt.request for _, doubt in group]):
             digest, doubt = group[index]
@@ -37,7 +35,7 @@ def summarize(
 def _questions(items: list[Item], settings: Settings, model: Model) -> Iterator[tuple[str, Doubt]]:
     given, file_of = settings.min_confidence, attrgetter("module.path")
     for path, in_file in groupby(sorted(items, key=file_of), file_of):
-        parsed, relative = parse(path), path.relative_to(project_root(path.parent))
+        parsed, relative = parse(path), path_in_project(path)
         by_line = {
             line: list(each) for line, each in groupby(parsed.definitions, attrgetter("line"))
         }

@@ -11,6 +11,8 @@ from sitdoc.syntax.definition import Definition, Kind
 from sitdoc.syntax.excerpt import Excerpt, excerpt
 from sitdoc.syntax.extract import ParsedFile
 
+# How many requests to hand the model at once: batches fill up, and few trees are held.
+GROUP_SIZE = 128
 # A longer list is one that the model cannot see whole, so the doc gets a summary alone.
 _MAX_FIELDS = 40
 _MAX_CONTEXT_LINE = 120

@@ -26,9 +26,6 @@ class Span(NamedTuple):
     def of(cls, node: Node) -> "Span":
         return cls(*node.byte_range)
 
-    def overlaps(self, other: "Span") -> bool:
-        return self.start < other.end and other.start < self.end
-
 
 Edge = tuple[Span, Span]
 

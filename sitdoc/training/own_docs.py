@@ -8,7 +8,7 @@ from statistics import fmean
 
 from sitdoc import pipeline
 from sitdoc.errors import FileError, SitdocError
-from sitdoc.folders import project_root
+from sitdoc.folders import path_in_project
 from sitdoc.nn.decoding import Writer
 from sitdoc.summarize.request import Field, Part
 from sitdoc.training.corpus import candidates, row_of, shuffled
@@ -25,7 +25,7 @@ def own_rows(files: Iterable[Path]) -> tuple[list[Row], list[Row]]:
     """Return rows to train on, and rows to hold out, which come from other files if possible."""
     rows: dict[str, Row] = {}
     for file in files:
-        path = file.relative_to(project_root(file.parent)).as_posix()
+        path = path_in_project(file).as_posix()
         with suppress(FileError):
             parsed = pipeline.parse(file)
             for name, definition in candidates(parsed):
