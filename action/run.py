@@ -106,7 +106,7 @@ def _snapshot(folder: Path, *also_if_ignored: Path) -> str:
         shutil.copy2(own, index)
     git("add", "--all", GIT_INDEX_FILE=str(index))
     for path in filter(Path.exists, also_if_ignored):
-        git("add", "--force", "--", f":(literal){path}", GIT_INDEX_FILE=str(index))
+        git("add", "--force", "--", f":(literal){path.as_posix()}", GIT_INDEX_FILE=str(index))
     return git("write-tree", GIT_INDEX_FILE=str(index))
 
 
@@ -115,7 +115,8 @@ def _offer_patch(folder: Path, before: str, after: str) -> list[str]:
     if before == after:
         return []
     patch = folder / "sitdoc.patch"
-    patch.write_bytes(os.fsencode(git("diff-tree", "--patch", "--binary", before, after) + "\n"))
+    text = git("diff-tree", "--patch", "--binary", before, after) + "\n"
+    patch.write_bytes(text.encode(errors="surrogateescape"))
     runner.set_output("changed", True)
     runner.set_output("patch", patch)
     return git("diff-tree", "-r", "-z", "--name-only", before, after).split("\0")[:-1]

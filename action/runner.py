@@ -74,8 +74,9 @@ def git(*arguments: str | Path, **environment: str) -> str:
     env = os.environ | {"GIT_TERMINAL_PROMPT": "0"} | environment
     run = subprocess.run(["git", *arguments], env=env, capture_output=True)
     if run.returncode:
-        raise StepError(f"git {arguments[0]} failed: {os.fsdecode(run.stderr).strip()}")
-    return os.fsdecode(run.stdout).removesuffix("\n")
+        raise StepError(f"git {arguments[0]} failed: {run.stderr.decode(errors='replace').strip()}")
+    # A patch holds the files' own bytes, in any encoding.
+    return run.stdout.decode(errors="surrogateescape").removesuffix("\n")
 
 
 @contextmanager

@@ -69,7 +69,8 @@ def load_settings(folder: Path, exclude: list[str] | None = None, **flags: Any) 
     """Read the nearest settings, under the flags that are not None. Excludes add up."""
     given = {name: value for name, value in flags.items() if value is not None}
     if exclude:
-        given["exclude"] = (Patterns.typed(Path.cwd(), exclude),)
+        patterns = (pattern.replace(os.sep, "/") for pattern in exclude)
+        given["exclude"] = (Patterns.typed(Path.cwd(), patterns),)
     return Settings(flags=given).at(folder)
 
 

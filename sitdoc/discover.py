@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sitdoc.errors import SitdocError
-from sitdoc.folders import has_manifest, repository_root
+from sitdoc.folders import has_manifest, is_junction, repository_root
 from sitdoc.languages import SUFFIXES
 
 if TYPE_CHECKING:
@@ -158,7 +158,8 @@ class _Walk:
 
         # os.walk does not follow links to folders, so it cannot loop.
         for parent, folders, names in os.walk(start, onerror=unreadable):
-            folders[:] = sorted(name for name in folders if is_wanted(Path(parent, name), True))
+            wanted = (name for name in folders if is_wanted(Path(parent, name), True))
+            folders[:] = sorted(name for name in wanted if not is_junction(Path(parent, name)))
             files = (Path(parent, name) for name in sorted(names) if name.endswith(SUFFIXES))
             yield from (f for f in files if f.suffix and is_wanted(f, False) and f.is_file())
 

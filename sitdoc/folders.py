@@ -1,5 +1,9 @@
 """The folders that sitdoc works from: a file's project, and the user's cache."""
 
+import os
+import stat
+import sys
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -32,11 +36,23 @@ def has_manifest(folder: Path) -> bool:
     return any((folder / name).is_file() for name in _MANIFESTS)
 
 
+def is_project(folder: Path) -> bool:
+    return has_manifest(folder) or (folder / ".git").exists()
+
+
+def is_junction(folder: Path) -> bool:
+    """Tell whether it is the kind of Windows link that Python takes for a plain folder."""
+    if sys.platform == "win32":
+        with suppress(OSError):
+            return folder.lstat().st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
+    return False
+
+
 @cache
 def project_root(folder: Path) -> Path:
     """Return the nearest folder with a manifest or a repository, else the one above a package."""
     for each in (folder, *folder.parents):
-        if has_manifest(each) or (each / ".git").exists():
+        if is_project(each):
             return each
     return next((f for f in (folder, *folder.parents) if not (f / "__init__.py").exists()), folder)
 
@@ -44,3 +60,10 @@ def project_root(folder: Path) -> Path:
 def path_in_project(file: Path) -> Path:
     """Return a file's path as the model reads it, which is the same on every machine."""
     return file.relative_to(project_root(file.parent))
+
+
+def relative_name(path: Path, start: Path) -> str:
+    """Spell the way from a folder to a path, with forward slashes on every system."""
+    with suppress(ValueError):  # no such way leads to another drive
+        path = Path(os.path.relpath(path, start))
+    return path.as_posix()

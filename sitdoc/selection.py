@@ -106,7 +106,9 @@ class _History:
         self._repository = repository
         sides = repository.staged() if since is None else [repository.since(since)]
         self._differences = [d for side in sides for d in side if d.path.suffix in SUFFIXES]
-        self._staged = {each.path: each.new for each in self._differences if since is None}
+        # On Windows, a path that is renamed only in case equals the one that is deleted.
+        deleted_first = sorted(self._differences, key=lambda each: bool(each.new))
+        self._staged = {each.path: each.new for each in deleted_first if since is None}
         # In a merge, a file that equals either parent's is not this commit's work.
         in_all = set.intersection(*({each.path for each in side} for side in sides))
         self.paths = {d.path for d in self._differences if not self._is_touched_only(d)} & in_all

@@ -11,4 +11,6 @@ os.environ.setdefault("GOMP_SPINCOUNT", "3000")
 def own_cache(tmp_path_factory, monkeypatch):
     """Keep drafts out of the user's cache, but go on using the backbones downloaded there."""
     monkeypatch.setenv("HF_HOME", constants.HF_HOME)
-    monkeypatch.setenv("XDG_CACHE_HOME", os.fspath(tmp_path_factory.mktemp("cache")))
+    folder = os.fspath(tmp_path_factory.mktemp("cache"))
+    for name in ("XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, folder)

@@ -49,6 +49,7 @@ def _before_any_command(
 
 
 def main() -> None:
+    console.set_up()
     # torch's threads spin as they wait for each other, which is ruinous when a core is busy.
     os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     # As an exception, so that a half-written temporary file is cleared away.
@@ -59,7 +60,13 @@ def main() -> None:
         module, function = _COMMANDS[name]
         app.command(name)(getattr(import_module(f"{__name__}.{module}"), function))
     try:
-        app(prog_name="sitdoc")
+        # Expanded, the pattern in `--exclude "*.js"` would become a list of files to work on.
+        app(prog_name="sitdoc", windows_expand_args=False)
+    except ModuleNotFoundError as error:
+        if error.name != "torch":
+            raise
+        console.error("the model needs torch, which is not installed; run `pip install torch`")
+        sys.exit(console.ERROR)
     except (SitdocError, OSError) as error:
         console.error(str(error))
         sys.exit(console.ERROR)

@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
@@ -13,7 +12,7 @@ import typer
 
 from sitdoc.cli import console, options
 from sitdoc.findings import Coverage, FileReport, Rule
-from sitdoc.folders import repository_root
+from sitdoc.folders import relative_name, repository_root
 
 # As the runner's toolkit escapes a workflow command's message, and its properties.
 _MESSAGE_ESCAPES = {"%": "%25", "\r": "%0D", "\n": "%0A"}
@@ -133,7 +132,7 @@ def _as_json(reports: list[FileReport], total: Coverage) -> dict[str, object]:
     def counts(coverage: Coverage) -> dict[str, float]:
         return {**vars(coverage), "coverage": _percent(coverage)}
 
-    named = [(Path(console.place(report.path)).as_posix(), report) for report in reports]
+    named = [(console.place(report.path), report) for report in reports]
     return {
         **counts(total),
         "findings": [{"path": path, **vars(f)} for path, report in named for f in report.findings],
@@ -150,7 +149,7 @@ def _as_github(reports: list[FileReport], is_covered: bool) -> Iterator[str]:
     """Yield workflow commands: an error for what fails the run, and a warning for the rest."""
     for report in reports:
         root = repository_root(report.path.parent) or Path.cwd()
-        file = Path(os.path.relpath(report.path, root)).as_posix()
+        file = relative_name(report.path, root)
         if error := report.error:
             yield workflow_command(
                 "error", str(error), file=file, line=error.line or 1, title="sitdoc"

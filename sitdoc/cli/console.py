@@ -1,16 +1,19 @@
 """Output. Results go to stdout; progress and messages go to stderr."""
 
+import errno
 import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from io import TextIOWrapper
 from pathlib import Path
 from typing import TextIO
 
 import typer
 
 from sitdoc.errors import FileError
+from sitdoc.folders import relative_name
 from sitdoc.results import Outcome
 
 FINDINGS = 1
@@ -23,6 +26,23 @@ PIPE_CLOSED = 141
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff]")
 
 _is_quiet = False
+
+
+def set_up() -> None:
+    """Give files and pipes the same bytes on every system, and a terminal what it can show."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            if not stream.isatty():
+                stream.reconfigure(encoding="utf-8", newline="\n")
+            stream.reconfigure(errors="backslashreplace")
+    if sys.platform == "win32" and has_colour():
+        import colorama  # type: ignore[import-untyped]
+
+        colorama.just_fix_windows_console()
+
+
+def has_colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
 
 
 def set_quiet(is_quiet: bool) -> None:
@@ -46,8 +66,16 @@ def error(message: str) -> None:
 def _tell(message: str) -> None:
     try:
         print(printable(message), file=sys.stderr)
-    except BrokenPipeError:
+    except OSError as fault:
+        if not _is_closed_pipe(fault):
+            raise
         _discard(sys.stderr)
+
+
+def _is_closed_pipe(fault: OSError) -> bool:
+    # Windows calls a write to one an invalid argument.
+    is_invalid = fault.errno == errno.EINVAL and not fault.filename
+    return isinstance(fault, BrokenPipeError) or (sys.platform == "win32" and is_invalid)
 
 
 def _discard(stream: TextIO) -> None:
@@ -61,7 +89,9 @@ def closing(count: Callable[[], str]) -> Iterator[None]:
     try:
         yield
         sys.stdout.flush()
-    except BrokenPipeError:
+    except OSError as fault:
+        if not _is_closed_pipe(fault):
+            raise
         _discard(sys.stdout)
         say(f"The output was closed. {count()}")
         raise typer.Exit(PIPE_CLOSED) from None
@@ -74,9 +104,7 @@ def closing(count: Callable[[], str]) -> Iterator[None]:
 
 def place(path: Path, line: int | None = None) -> str:
     """Name a file, relative to the current folder, and perhaps a line in it."""
-    name = str(path)
-    with suppress(ValueError):  # on another drive
-        name = min(os.path.relpath(path), name, key=len)
+    name = min(relative_name(path, Path()), path.as_posix(), key=len)
     return f"{name}:{line}" if line else name
 
 
@@ -102,7 +130,7 @@ def show_patch(patch: bytes) -> None:
         sys.stdout.buffer.write(patch)
         sys.stdout.buffer.flush()
         return
-    colours = {} if os.environ.get("NO_COLOR") else {"+": "green", "-": "red", "@": "cyan"}
+    colours = {"+": "green", "-": "red", "@": "cyan"} if has_colour() else {}
     for line in patch.splitlines():
         text = printable(line.decode(errors="replace"))
         print(typer.style(text, fg=colours[text[0]]) if text[:1] in colours else text)

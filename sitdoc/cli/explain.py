@@ -1,6 +1,5 @@
 """`sitdoc explain`"""
 
-import os
 import shutil
 import sys
 import textwrap
@@ -171,6 +170,6 @@ def _heading(name: str, caption: str, colour: str | None = None) -> None:
 
 def _styled(text: str, colour: str | None = None, dim: bool = False) -> str:
     text = console.printable(text)
-    if not sys.stdout.isatty() or os.environ.get("NO_COLOR"):
+    if not console.has_colour():
         return text
     return typer.style(text, dim=True) if dim else typer.style(text, colour, bold=True)

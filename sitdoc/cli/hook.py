@@ -47,6 +47,11 @@ def offline(settings: Settings) -> Iterator[None]:
 
 def command(*arguments: str) -> str:
     """Spell out a sitdoc command, since the hook's environment is not on the user's PATH."""
+    if sys.platform == "win32":
+        from subprocess import list2cmdline
+
+        # Double quotes and forward slashes suit both cmd and git's bash.
+        return list2cmdline([Path(sys.executable).as_posix(), "-m", "sitdoc", *arguments])
     script = Path(sys.executable).with_name("sitdoc")
     program = [str(script)] if script.exists() else [sys.executable, "-m", "sitdoc"]
     return shlex.join([*program, *arguments])

@@ -72,7 +72,9 @@ Hook = Annotated[
 
 def settings_for(paths: list[Path] | None, **flags: Any) -> Settings:
     """Read the settings nearest to the paths, with the flags over them."""
-    start = os.path.commonpath([path.resolve() for path in paths or [Path()]])
+    resolved = [path.resolve() for path in paths or [Path()]]
+    # Paths on different drives have no folder in common.
+    start = os.path.commonpath([path for path in resolved if path.drive == resolved[0].drive])
     return load_settings(Path(start), **flags)
 
 

@@ -26,7 +26,7 @@ class Tally:
     def add(self, result: FileResult) -> None:
         self.failures += bool(result.error)
         self.totals.update(outcome.status for outcome in result.outcomes)
-        path = Path(console.place(result.path)).as_posix()
+        path = console.place(result.path)
         self.rows += [_row(path, outcome) for outcome in result.outcomes]
         if error := result.error:
             blank = Outcome("", error.line or 1, Status.LEFT, str(error))

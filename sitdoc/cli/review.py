@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -21,6 +22,7 @@ from sitdoc.syntax.source import LINE_BREAK
 
 _SHOWN_LINES = 40
 _THEME = "ansi_dark"
+_DEFAULT_EDITOR = "notepad" if os.name == "nt" else "vi"
 
 
 def ask(offer: Offer) -> Proposal:
@@ -89,14 +91,16 @@ def _printable(text: str) -> str:
 
 def _edited(doc: str, suffix: str) -> str:
     """Open a doc in the user's editor, without its indentation, and return what they saved."""
-    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
+    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or _DEFAULT_EDITOR
     bare = dedent(doc)
     margin = doc[: len(doc.partition("\n")[0]) - len(bare.partition("\n")[0])]
     with tempfile.TemporaryDirectory(prefix="sitdoc-") as folder:
         file = Path(folder, f"doc{suffix}")
         file.write_text(f"{bare}\n", "utf-8", "surrogateescape")
         try:
-            subprocess.run([*shlex.split(editor, posix=os.name != "nt"), file], check=True)
+            # On Windows a backslash is no escape, and only `which` finds the likes of `code.cmd`.
+            program, *arguments = shlex.split(editor.replace(os.sep, "/"))
+            subprocess.run([shutil.which(program) or program, *arguments, file], check=True)
             saved = file.read_text("utf-8-sig", "surrogateescape")
         except (OSError, ValueError, subprocess.CalledProcessError) as error:
             raise FileError(f"the editor `{editor}` failed: {error}") from error

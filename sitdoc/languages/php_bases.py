@@ -1,6 +1,7 @@
 """What a PHP class inherits from other files, whose places autoloading (PSR-4) fixes."""
 
 import os
+import posixpath
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -49,7 +50,7 @@ def _base_files(file: Path, code: str) -> Iterator[Path]:
         head, slash, rest = name.partition("\\")
         full_name = imports.get(head, f"{namespace}\\{head}") + slash + rest if head else name
         # With its suffix, so that `A\B.php` is not taken for the folder of the namespace `A\B`.
-        steps = os.path.relpath(f"{_as_path(full_name)}.php", _as_path(namespace))
+        steps = posixpath.relpath(f"{_as_path(full_name)}.php", _as_path(namespace))
         yield Path(os.path.normpath(file.parent / steps))
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sitdoc.errors import SitdocError
+from sitdoc.folders import relative_name
 
 RECORD_NAME = ".sitdoc.json"
 _FORMAT = 1
@@ -66,7 +67,7 @@ class Record:
 
     def written(self, folder: Path) -> str:
         def name(path: Path) -> str:
-            return Path(os.path.relpath(path, folder)).as_posix()
+            return relative_name(path, folder)
 
         data: dict[str, Any] = {
             "sitdoc": _FORMAT,

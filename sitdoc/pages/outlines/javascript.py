@@ -10,6 +10,7 @@ from pathlib import Path
 
 from tree_sitter import Node
 
+from sitdoc.folders import relative_name
 from sitdoc.languages.javascript.reader import EcmaScriptReader
 from sitdoc.pages.api import Item, Key, Module, key_of
 from sitdoc.pages.outlines.base import BaseOutliner, children, field
@@ -268,7 +269,7 @@ class Outliner(BaseOutliner):
         return self._key_of(Path(os.path.normpath(self.path.parent / specifier)))
 
     def _key_of(self, path: Path) -> Key:
-        steps = _SUFFIX.sub("", Path(os.path.relpath(path, self.project)).as_posix()).split("/")
+        steps = _SUFFIX.sub("", relative_name(path, self.project)).split("/")
         steps = steps[steps[0] in ("src", "lib", ".") :]
         steps = steps[:-1] if steps[-1:] == ["index"] else steps
         return (*filter(None, [_name_of(self.project)]), *steps)

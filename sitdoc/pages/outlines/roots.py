@@ -4,7 +4,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from sitdoc.folders import has_manifest, project_root
+from sitdoc.folders import is_project, project_root
 from sitdoc.pages.api import Key
 
 # Tests, examples and build scripts: nobody imports them.
@@ -26,7 +26,7 @@ def is_api(path: Path) -> bool:
 def root_of(folder: Path) -> Path:
     """Return the folder that modules are named from, even where no project marks one."""
     root = project_root(folder)
-    if _is_project(root) or root != folder:
+    if is_project(root) or root != folder:
         return root
     if sources := next((f for f in (root, *root.parents[:4]) if f.name in ("src", "lib")), None):
         return sources.parent
@@ -37,7 +37,7 @@ def root_of(folder: Path) -> Path:
 def python_package(folder: Path) -> Key:
     """Return the name by which a folder is imported; it need not hold an `__init__.py`."""
     root = root_of(folder)
-    if not _is_project(root):
+    if not is_project(root):
         # With no project to go by, look just far enough for a `src` or for a package above.
         near = (root, *root.parents[:2]) if _has_init(folder) else (folder, *folder.parents[:2])
         if package := next(filter(_has_init, near), None):
@@ -52,10 +52,6 @@ def python_package(folder: Path) -> Key:
         steps.append(folder.name)
         folder = folder.parent
     return tuple(reversed(steps))
-
-
-def _is_project(folder: Path) -> bool:
-    return has_manifest(folder) or (folder / ".git").exists()
 
 
 def _has_init(folder: Path) -> bool:
