@@ -4,8 +4,9 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from pathlib import Path
+
+from sitdoc.syntax import neighbours
 
 _NAMESPACE = re.compile(r"^(?:<\?php +)?namespace +([\w\\]+)", re.MULTILINE)
 _IMPORT = re.compile(r"^use +\\?([\w\\]+)(?: +as +(\w+))?;", re.MULTILINE)
@@ -26,18 +27,15 @@ def inherited_methods(file: Path, code: str) -> frozenset[str]:
         if (base := pending.pop()) in seen:
             continue
         seen.add(base)
-        try:
-            names, bases = _outline(base, base.stat().st_mtime_ns)
-        except OSError:
-            continue
+        names, bases = _outline(base)
         methods.update(names)
         pending += bases
     return frozenset(methods)
 
 
-@lru_cache(maxsize=1024)
-def _outline(file: Path, modified: int) -> tuple[list[str], list[Path]]:
-    code = file.read_text("utf-8", errors="replace")
+@neighbours.until_modified
+def _outline(file: Path) -> tuple[list[str], list[Path]]:
+    code = neighbours.text(file) or ""
     return _INHERITABLE.findall(code) + _METHOD_TAG.findall(code), list(_base_files(file, code))
 
 

@@ -8,8 +8,11 @@ from sitdoc.docstrings.drift import Comparison
 from sitdoc.errors import FileError
 from sitdoc.git import committed
 from sitdoc.languages import language_of
+from sitdoc.syntax import neighbours
 from sitdoc.syntax.extract import ParsedFile, decode, extract
 from sitdoc.syntax.source import Source
+
+_committed = neighbours.watched(committed)
 
 
 def parse(path: Path, read: Callable[[Path], bytes] = Path.read_bytes) -> ParsedFile:
@@ -30,7 +33,7 @@ def _saved(path: Path, read: Callable[[Path], bytes]) -> bytes:
 def compared(parsed: ParsedFile) -> Comparison:
     def as_committed() -> ParsedFile | None:
         with suppress(FileError):
-            if saved := committed(parsed.source.path):
+            if saved := _committed(parsed.source.path):
                 return extract(parsed.source.path, saved, parsed.language)
         return None
 

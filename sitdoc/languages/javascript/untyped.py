@@ -7,12 +7,13 @@ TypeScript lets callers leave out any argument of a JavaScript function until th
 import os
 import re
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
 from tree_sitter import Node
 
 from sitdoc.languages.javascript.reader import EcmaScriptReader
+from sitdoc.syntax import neighbours
 from sitdoc.syntax.definition import Kind, Parameter, Signature
 from sitdoc.syntax.sites import Site
 from sitdoc.syntax.tree import code_children
@@ -84,7 +85,8 @@ class JavaScriptReader(EcmaScriptReader):
         return opted_in or _project_checks_javascript(self.source.path.absolute().parent)
 
 
-@cache
+@neighbours.remembered
+@neighbours.watched
 def _project_checks_javascript(folder: Path) -> bool:
     configs = (path for path in folder.glob("[jt]sconfig*.json") if os.access(path, os.R_OK))
     if any(_READS_JAVASCRIPT.search(path.read_bytes()) for path in configs if path.is_file()):

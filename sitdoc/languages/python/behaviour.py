@@ -5,7 +5,7 @@ from functools import cached_property
 
 from tree_sitter import Node
 
-from sitdoc.languages.python.names import Ancestry, Module, describe_class
+from sitdoc.languages.python.names import Ancestry, Class, Module
 from sitdoc.syntax.definition import Skip
 from sitdoc.syntax.reader import Reader
 from sitdoc.syntax.sites import Role, Site
@@ -72,6 +72,7 @@ class Behaviour:
         self.reader = reader
         self.module = Module(reader)
         self.code = reader.source.code.decode()
+        self._uses_docs = "__doc__" in self.code or "getdoc" in self.code
         self._ancestries: dict[Site, Ancestry] = {}
 
     def skip(self, site: Site) -> Skip | None:
@@ -114,7 +115,7 @@ class Behaviour:
         traits = (*ancestry.names, *self.decorators(site))
         if self.module.packages & _SCHEMA_PACKAGES and any(map(_SCHEMA_PARTS.fullmatch, traits)):
             return Skip.SCHEMA
-        if any(c.reads_own_doc for c in (describe_class(self.reader, site), *ancestry.classes)):
+        if any(c.reads_own_doc for c in (self._class(site), *ancestry.classes)):
             return Skip.INTROSPECTED
         statements = code_children(site.part("body"))
         if any((statement.text or b"").startswith(b"__doc__") for statement in statements):
@@ -156,6 +157,8 @@ class Behaviour:
 
     def _calls_base_method(self, site: Site, ancestry: Ancestry) -> bool:
         name, code = self.reader.name(site), self.reader.text(site.node)
+        if f".{name}(" not in code:
+            return False
         unbound = set(map(self.module.full_name, _UNBOUND_CALL.findall(code)))
         return name in _SUPER_CALL.findall(code) or any(
             f"{base}.{name}" in unbound for base in ancestry.names
@@ -168,14 +171,17 @@ class Behaviour:
 
     def _ancestry(self, site: Site) -> Ancestry:
         if site not in self._ancestries:
-            self._ancestries[site] = self.module.ancestry(describe_class(self.reader, site))
+            self._ancestries[site] = self.module.ancestry(self._class(site))
         return self._ancestries[site]
+
+    def _class(self, site: Site) -> Class:
+        return self.module.class_at[site.node.start_byte]
 
     @cached_property
     def _named_skips(self) -> dict[str, Skip]:
         """The names whose docstring some other line of the file reads or replaces."""
         skips = {}
-        if "doc" in self.code:
+        if self._uses_docs:
             skips = {a or b: Skip.INTROSPECTED for a, b in _DOC_USE.findall(self._bare_code)}
         for call in self.reader.captures["handover"]:
             callee = self.module.full_name(self.reader.text(call.child_by_field_name("function")))
@@ -196,7 +202,7 @@ class Behaviour:
     def _bare_code(self) -> str:
         """The code without docstrings, so that what sitdoc writes cannot change what it skips."""
         code = bytearray(self.reader.source.code)
-        for site in self.reader.sites if b"__doc__" in code or b"getdoc" in code else ():
+        for site in self.reader.sites:
             if site.name and (doc := self.reader.doc(site)):
                 code[doc.span.start : doc.span.end] = b" " * (doc.span.end - doc.span.start)
         return code.decode()
@@ -206,14 +212,14 @@ class Behaviour:
         """The file's own functions and classes that read a docstring, for use as decorators."""
         return {
             self.reader.name(site)
-            for site in (self.reader.sites if "doc" in self.code else ())
+            for site in (self.reader.sites if self._uses_docs else ())
             if site.parent is None and _doc_reads(self.reader.text(site.node))
         }
 
     @cached_property
     def _values_with_read_docs(self) -> set[str]:
         """The names that are passed or listed, in a file that reads the doc of some variable."""
-        if "__doc__" not in self.code and "getdoc" not in self.code:
+        if not self._uses_docs:
             return set()
         known = {"self", "cls", *self.module.imports, *map(self.reader.name, self.reader.sites)}
         reads_variable = _doc_reads(self._bare_code) - known

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
 from tree_sitter import Node
 
 from sitdoc.errors import FileError
+from sitdoc.syntax import neighbours
 from sitdoc.syntax.language import Language
 from sitdoc.syntax.reader import Reader
 from sitdoc.syntax.sites import Role, Site
@@ -47,9 +47,11 @@ class Module:
         }
         self.packages = {origin.partition(".")[0] for origin in self.imports.values()}
         types = [site for site in reader.sites if site.role is Role.TYPE]
+        # By where each starts. No site is kept, since that would keep the whole tree.
+        self.class_at = {site.node.start_byte: _describe_class(reader, site) for site in types}
         # Of two classes with one name, the one at the top level is the one that others mean.
         self.classes = {
-            reader.name(site): describe_class(reader, site)
+            reader.name(site): self.class_at[site.node.start_byte]
             for site in sorted(types, key=lambda site: site.parent is None)
         }
 
@@ -87,19 +89,19 @@ class Module:
         for root in roots:
             target = root.joinpath(*dotted.lstrip(".").split("."))
             for path in (target / "__init__.py", target.parent / f"{target.name}.py"):
-                if path.is_file():
-                    return _read_module(path, path.stat().st_mtime_ns, self.language)
+                if neighbours.is_file(path):
+                    return _read_module(path, self.language)
         return None
 
 
-def describe_class(reader: Reader, site: Site) -> Class:
+def _describe_class(reader: Reader, site: Site) -> Class:
     arguments = code_children(site.part("superclasses"))
     bases = [reader.text(base).partition("[")[0] for base in arguments]
     code = site.node.text or b""
     return Class(
         bases=tuple(base for base in bases if "=" not in base and "(" not in base),
         methods=frozenset(reader.name(child) for child in site.children),
-        reads_own_doc=b"doc" in code and bool(_OWN_DOC.search(code)),
+        reads_own_doc=(b"__doc__" in code or b"getdoc" in code) and bool(_OWN_DOC.search(code)),
     )
 
 
@@ -115,7 +117,8 @@ def _bindings(reader: Reader, statement: Node) -> Iterator[tuple[str, str]]:
             yield head, prefix + head
 
 
-@lru_cache(maxsize=256)
+@neighbours.remembered
+@neighbours.watched
 def _import_roots(folder: Path) -> tuple[Path, ...]:
     """Return the folders that an absolute import may start from, up to the project's root."""
     roots = []
@@ -128,11 +131,11 @@ def _import_roots(folder: Path) -> tuple[Path, ...]:
     return tuple(roots[:3])
 
 
-@lru_cache(maxsize=1024)
-def _read_module(path: Path, modified: int, language: Language) -> Module | None:
+@neighbours.until_modified
+def _read_module(path: Path, language: Language) -> Module | None:
+    saved = neighbours.content(path) or b""
     try:
-        saved = path.read_bytes()
         source = Source.decode(path, saved, language.reader.encoding(saved))
         return Module(language.reader(language, source))
-    except (OSError, FileError):
+    except FileError:
         return None

@@ -2,38 +2,43 @@
 
 import re
 from contextlib import suppress
-from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
 
-_PASSED_ON = re.compile(r"""["'](\w+)["']|\b(\w+) as \2\b|\b(\w+) import \*""")
+from sitdoc.syntax import neighbours
+
+_PASSED_ON = re.compile(r"""["'](\w+)["']|\b(\w++)(?: as \2\b| import \*)""")
 
 
 def is_withheld(module: Path, name: str) -> bool:
     """Tell whether a module is private, and nothing around it passes on the module or the name."""
     if not module.stem.startswith("_") or module.stem.startswith("__"):
         return False
-    folder = module.absolute().parent
-    return _is_package(folder) and _offered(folder).isdisjoint((module.stem, name))
+    offers = _offers_around(module.absolute().parent)
+    return bool(offers) and all(each.isdisjoint((module.stem, name)) for each in offers)
 
 
-@lru_cache(maxsize=256)
-def _offered(folder: Path) -> frozenset[str]:
-    """Return the words in each enclosing `__init__.py`, and what public modules re-export."""
-    words: set[str] = set()
-    for package in takewhile(_is_package, (folder, *folder.parents)):
-        for file in package.glob("*.py"):
-            with suppress(OSError):
-                if file.stem == "__init__":
-                    words.update(re.findall(r"\w+", _text(file)))
-                elif not file.stem.startswith("_"):
-                    words.update(map("".join, _PASSED_ON.findall(_text(file))))
-    return frozenset(words)
+@neighbours.remembered
+def _offers_around(folder: Path) -> list[frozenset[str]]:
+    return [_offered(package) for package in takewhile(_is_package, (folder, *folder.parents))]
+
+
+@neighbours.remembered
+def _offered(package: Path) -> frozenset[str]:
+    """Return the words in a package's `__init__.py`, and what its public modules re-export."""
+    words = re.findall(r"\w+", neighbours.text(package / "__init__.py") or "")
+    passed_on = _PASSED_ON.findall(_public_code(package).decode(errors="replace"))
+    return frozenset((*words, *map("".join, passed_on)))
+
+
+@neighbours.watched
+def _public_code(package: Path) -> bytes:
+    modules = []
+    for file in sorted(package.glob("[!_]*.py")):
+        with suppress(OSError):
+            modules.append(file.read_bytes())
+    return b"\n".join(modules)
 
 
 def _is_package(folder: Path) -> bool:
-    return (folder / "__init__.py").is_file()
-
-
-def _text(file: Path) -> str:
-    return file.read_text("utf-8", errors="replace")
+    return neighbours.is_file(folder / "__init__.py")

@@ -1,9 +1,9 @@
 """What a Ruby class inherits from other files, which by custom are named after their classes."""
 
 import re
-from contextlib import suppress
-from functools import lru_cache
 from pathlib import Path
+
+from sitdoc.syntax import neighbours
 
 _WORD_START = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _METHOD = re.compile(r"^[ \t]*def ((?:self\.)?\w+[?!=]?)", re.MULTILINE)
@@ -22,17 +22,17 @@ def methods_of(superclass: str, heir: Path, depth: int) -> frozenset[str]:
             own_file = folder / f"{file_stem(superclass)}.rb"
             # A small class is often declared in the file of the namespace that it belongs to.
             for file, nested in ((own_file, ""), (Path(f"{folder}.rb"), superclass)):
-                with suppress(OSError):
-                    methods = _methods_in(file, file.stat().st_mtime_ns, nested)
-                    if methods is not None and file != heir:
-                        return methods
+                methods = _methods_in(file, nested)
+                if methods is not None and file != heir:
+                    return methods
     return frozenset()
 
 
-@lru_cache(maxsize=1024)
-def _methods_in(file: Path, modified: int, nested: str) -> frozenset[str] | None:
+@neighbours.until_modified
+def _methods_in(file: Path, nested: str) -> frozenset[str] | None:
     """Return the methods in a file, or those of its class `nested` if it declares one."""
-    code = file.read_text("utf-8", errors="replace")
+    if (code := neighbours.text(file)) is None:
+        return None
     if nested:
         header = re.search(rf"^([ \t]*)class {nested}(?![\w:])[^;\n]*$", code, re.MULTILINE)
         if not header:
