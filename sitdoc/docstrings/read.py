@@ -10,6 +10,8 @@ from sitdoc.syntax.definition import Doc
 
 __all__ = ["Entry", "ReadDoc", "read_doc"]
 
+# No Python convention has a field without one of these.
+_FIELD_SIGN = re.compile(r"[:@]|---|===")
 _ESCAPED_BREAK = re.compile(r"(?<!\\)\\(?:$|n\s*(?:[A-Z]\w+:|:param))", re.MULTILINE)
 
 
@@ -18,7 +20,8 @@ def read_doc(doc: Doc, language_name: str) -> ReadDoc:
     # The space after an opening marker is no indentation.
     lines[0] = lines[0].lstrip()
     if language_name == "python":
-        scans = [scan(lines) for scan in (scan_numpy, scan_sphinx, scan_google)]
+        scanners = (scan_numpy, scan_sphinx, scan_google) if _FIELD_SIGN.search(doc.text) else ()
+        scans = [scan(lines) for scan in scanners]
     else:
         scans = [scan_tags(lines, language_name)] if language_name in TAG_LANGUAGES else []
     start = min((scan.start for scan in scans if scan.start is not None), default=len(lines))

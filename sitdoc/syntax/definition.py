@@ -112,6 +112,9 @@ class Definition:
     skip: Skip | None
     node: Node = field(compare=False, repr=False)
 
+    def __hash__(self) -> int:
+        return hash(self.span)  # and not every line of its doc
+
     @property
     def header(self) -> Span:
         return Span(self.span.start, self.body.start if self.body else self.span.end)

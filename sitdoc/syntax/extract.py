@@ -69,7 +69,8 @@ def _refuse_non_code(saved: bytes) -> None:
         raise FileError(f"is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
     if saved.count(b"\0", 0, 1024) > min(len(saved), 1024) // 16:
         raise FileError("is binary or UTF-16; save it as UTF-8")
-    if (start := _CONFLICT_START.search(saved)) and _CONFLICT_END.search(saved, start.end()):
+    start = _CONFLICT_START.search(saved) if b"<<<<<<<" in saved else None
+    if start and _CONFLICT_END.search(saved, start.end()):
         raise FileError("has merge conflict markers", saved.count(b"\n", 0, start.start()) + 1)
 
 

@@ -190,7 +190,9 @@ class Reader(ABC):
         return self.captures["comment"][first:last]
 
     def text(self, node: Node | None) -> str:
-        return self.source.text(Span.of(node)) if node else ""
+        # The busiest function of all, so it builds no `Span`.
+        code = self.source.code[node.start_byte : node.end_byte] if node else b""
+        return code.decode(errors="replace")
 
     def one_line(self, node: Node | None) -> str:
         """Return a node's text with its line breaks and comments taken out, as for a type."""

@@ -74,7 +74,8 @@ def find_sites(query: Query, root: Node) -> tuple[list[Site], dict[str, list[Nod
     sites: dict[int, Site] = {}
     others: dict[tuple[str, int], Node] = {}
     for _, match in QueryCursor(query).matches(root):
-        if role := next((role for role in _ROLES if role in match), None):
+        if not match.keys().isdisjoint(_ROLES):
+            role = next(role for role in _ROLES if role in match)
             node = match[role][0]
             target = match.get("target", [node])[0]
             site = Site(role, node, target, match["name"][0] if "name" in match else None)
@@ -82,7 +83,9 @@ def find_sites(query: Query, root: Node) -> tuple[list[Site], dict[str, list[Nod
             if target.id not in sites or sites[target.id].role is Role.CLOSURE:
                 sites[target.id] = site
         else:
-            others.update(((name, node.id), node) for name in match for node in match[name])
+            for name, nodes in match.items():
+                for node in nodes:
+                    others[name, node.id] = node
 
     # Outermost first; and a capture that is itself a closure belongs to the code around it.
     marks: list[tuple[Node, str | Site]] = [(node, name) for (name, _), node in others.items()]

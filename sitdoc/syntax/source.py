@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -72,7 +73,8 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(found.end() for found in LINE_BREAK.finditer(self.code))]
+        starts = [0, *accumulate(map(len, self.code.splitlines(keepends=True)))]
+        return starts if self.code.endswith((b"\r", b"\n")) or not self.code else starts[:-1]
 
     def line_number(self, offset: int) -> int:
         """Return the line holding `offset`, counted from 1."""
