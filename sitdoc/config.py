@@ -12,9 +12,10 @@ from typing import Any
 from sitdoc.discover import Patterns
 from sitdoc.errors import SitdocError, suggestion
 from sitdoc.folders import repository_root
+from sitdoc.languages import PythonStyle
 from sitdoc.syntax.definition import Definition, Skip
 
-PYTHON_STYLES = ("google", "numpy", "sphinx")
+PYTHON_STYLES = tuple(PythonStyle)
 # The others are the user's own wish, or places where no doc can safely go.
 _OPT_INS = {
     skip.name.lower(): skip

@@ -14,12 +14,16 @@ from sitdoc.discover import discover
 from sitdoc.docstrings.render import Style
 from sitdoc.errors import SitdocError
 from sitdoc.folders import project_root
+from sitdoc.languages import PythonStyle
 from sitdoc.syntax.language import Language
+from sitdoc.syntax.limits import read_capped
 
 _STYLE_SIGNS = {
-    "google": re.compile(rb"\n[ \t]+(?:Args|Arguments|Returns|Yields|Raises):[ \t]*\r?\n"),
-    "numpy": re.compile(rb"\n[ \t]+(?:Parameters|Returns|Yields|Raises)\r?\n[ \t]+---"),
-    "sphinx": re.compile(rb"\n[ \t]+:(?:param |returns?:|raises? )"),
+    PythonStyle.GOOGLE: re.compile(
+        rb"\n[ \t]+(?:Args|Arguments|Returns|Yields|Raises):[ \t]*\r?\n"
+    ),
+    PythonStyle.NUMPY: re.compile(rb"\n[ \t]+(?:Parameters|Returns|Yields|Raises)\r?\n[ \t]+---"),
+    PythonStyle.SPHINX: re.compile(rb"\n[ \t]+:(?:param |returns?:|raises? )"),
 }
 _SAMPLED_FILES = 300
 
@@ -93,7 +97,7 @@ def _usual_style(root: Path) -> str:
     votes = Counter({PYTHON_STYLES[0]: 0})
     for file in files[:: len(files) // _SAMPLED_FILES + 1]:
         with suppress(OSError):
-            code = file.read_bytes()
+            code = read_capped(file)
             votes.update({style: len(sign.findall(code)) for style, sign in _STYLE_SIGNS.items()})
     return votes.most_common(1)[0][0]
 

@@ -9,7 +9,7 @@ from sitdoc.errors import FileError
 from sitdoc.results import Outcome, Proposal, Status
 from sitdoc.syntax.definition import Definition, Skip, Slot
 from sitdoc.syntax.extract import ParsedFile, extract
-from sitdoc.syntax.source import LINE_BREAK, Edit, Span
+from sitdoc.syntax.source import Edit, Span, with_plain_breaks
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Offer:
         start = source.line_start(min(span.start for span in spans))
         end = source.next_line(max(span.end for span in spans) - 1)
         new = spliced(source, edits).code
-        lines = LINE_BREAK.sub(b"\n", new[start : end + len(new) - len(source.code)])
+        lines = with_plain_breaks(new[start : end + len(new) - len(source.code)])
         text = lines.decode(errors="surrogateescape")
         after = "\n" if text.endswith("\n") else ""
         return Slot(Span(start, end), "", after=after), text.removesuffix("\n")

@@ -13,7 +13,7 @@ from sitdoc.git import Difference, Repository
 from sitdoc.languages import SUFFIXES, language_of
 from sitdoc.syntax.definition import Definition
 from sitdoc.syntax.extract import ParsedFile, extract
-from sitdoc.syntax.source import LINE_BREAK, Span
+from sitdoc.syntax.source import Span, with_plain_breaks
 
 Filter = Callable[[Definition], bool]
 # A definition's qualified name, and a digest of its text.
@@ -119,7 +119,7 @@ class _History:
             return lambda definition: self._is_new(parsed, definition)
         blob = self._staged[path]
         index = self._repository.read(blob) if blob else b""
-        if _unified(index) == _unified(parsed.source.saved()):
+        if with_plain_breaks(index) == with_plain_breaks(parsed.source.saved()):
             return lambda definition: self._is_new(parsed, definition)
 
         # Partly staged: the index says what changed, and the working tree is what gets edited.
@@ -149,29 +149,25 @@ class _History:
                 old = extract(path, saved, language_of(path))
                 prints.update(_print(old, definition) for definition in old.definitions)
             except FileError:
-                unparsable[path] = _unified(saved)
+                unparsable[path] = with_plain_breaks(saved)
         return prints, unparsable
 
     def _is_touched_only(self, difference: Difference) -> bool:
         """Tell whether git lists a file only because its time or its line endings changed."""
         if difference.old and not difference.new and difference.path not in self._staged:
             with suppress(OSError):
-                now = difference.path.read_bytes()
-                return _unified(now) == _unified(self._repository.read(difference.old))
+                now, old = difference.path.read_bytes(), self._repository.read(difference.old)
+                return with_plain_breaks(now) == with_plain_breaks(old)
         return False
 
 
 def _print(parsed: ParsedFile, definition: Definition) -> _Print:
     # A doc that stands above its definition is part of it, so that deleting one is a change.
     doc = definition.doc.text if definition.doc else ""
-    text = _text(parsed, definition.span) + _unified(doc.encode(errors="replace"))
+    text = _text(parsed, definition.span) + with_plain_breaks(doc.encode(errors="replace"))
     return definition.qualified_name, hashlib.sha256(text).digest()
 
 
 def _text(parsed: ParsedFile, span: Span) -> bytes:
     # A comment at the very end takes the CR of a CRLF with it.
-    return _unified(parsed.source.code[span.start : span.end]).rstrip()
-
-
-def _unified(text: bytes) -> bytes:
-    return LINE_BREAK.sub(b"\n", text)
+    return with_plain_breaks(parsed.source.code[span.start : span.end]).rstrip()

@@ -2,7 +2,6 @@
 
 import sys
 from contextlib import ExitStack
-from enum import StrEnum, auto
 from pathlib import Path
 from typing import Annotated
 
@@ -11,15 +10,10 @@ import typer
 from sitdoc.cli import console, hook, options, stdin
 from sitdoc.cli.report import Tally, claim
 from sitdoc.errors import SitdocError
+from sitdoc.languages import PythonStyle
 from sitdoc.results import Change, Status
 from sitdoc.review import Reviewer
 from sitdoc.selection import Named
-
-
-class PythonStyle(StrEnum):
-    GOOGLE = auto()
-    NUMPY = auto()
-    SPHINX = auto()
 
 
 def annotate(

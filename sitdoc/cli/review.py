@@ -18,7 +18,7 @@ from sitdoc.errors import FileError, Stopped
 from sitdoc.results import Proposal, Status
 from sitdoc.review import Offer
 from sitdoc.syntax.definition import Kind
-from sitdoc.syntax.source import LINE_BREAK
+from sitdoc.syntax.source import with_plain_breaks
 
 _SHOWN_LINES = 40
 _THEME = "ansi_dark"
@@ -65,7 +65,7 @@ def _show(terminal: Console, offer: Offer, doc: str) -> None:
         terminal.print(f"Confidence {outcome.confidence:.2f}")
 
     first, last = (source.line_number(offset) for offset in offer.definition.span)
-    code = LINE_BREAK.sub(b"\n", source.code).decode(errors="replace")
+    code = with_plain_breaks(source.code).decode(errors="replace")
     lexer = Syntax.guess_lexer(source.path.name)
     shown = (first, min(last, first + _SHOWN_LINES - 1))
     columns = Table.grid(padding=(0, 2), expand=True)

@@ -1,5 +1,6 @@
 """The languages that sitdoc reads. Each is loaded when a file first needs it."""
 
+from enum import StrEnum, auto
 from importlib import import_module
 from pathlib import PurePath
 
@@ -24,6 +25,14 @@ _BY_SUFFIX = {
 }
 SUFFIXES = tuple(_BY_SUFFIX)
 NAMES = tuple(dict.fromkeys(entry.partition(":")[0] for entry in _BY_SUFFIX.values()))
+
+
+class PythonStyle(StrEnum):
+    """Python's conventions, the default first. Settings name them before any grammar is loaded."""
+
+    GOOGLE = auto()
+    NUMPY = auto()
+    SPHINX = auto()
 
 
 def language_of(path: PurePath) -> Language:

@@ -17,6 +17,10 @@ LINE_BREAK = re.compile(rb"\r\n|\r|\n")
 _INDENT = re.compile(rb"(?:[ \t]*\f)*([ \t]*)")
 
 
+def with_plain_breaks(text: bytes) -> bytes:
+    return LINE_BREAK.sub(b"\n", text)
+
+
 class Span(NamedTuple):
     """A range of bytes in `Source.code`."""
 

@@ -2,6 +2,7 @@
 
 import tree_sitter_python
 
+from sitdoc.languages import PythonStyle
 from sitdoc.languages.python.reader import PythonReader
 from sitdoc.syntax.language import Language, Voice
 
@@ -28,7 +29,7 @@ PYTHON = Language(
     load_grammar=tree_sitter_python.language,
     query_files=("python.scm",),
     reader=PythonReader,
-    conventions=("google", "numpy", "sphinx"),
+    conventions=tuple(PythonStyle),
     voice=Voice.IMPERATIVE,
     line_length=88,
     escape=_escape,

@@ -19,6 +19,8 @@ _LEXEME = re.compile(
     | (?P<blank> \#[^\n]* | \\?\r?\n )
     | (?P<decorator> ^[ \t]*@ )
     | (?P<header> \b(?:def|class|type)[ \t]+\w+ (?P<generic> [ \t]*\[ )? )
+    | (?P<lazy> ^[ \t]*lazy[ \t]+(?:import|from)\b )
+    | (?P<unpacking> (?<=\{)\*\* )
     | (?P<equals> = )
     | (?P<opening> [(\[{] )
     | (?P<closing> [)\]}] )
@@ -61,7 +63,7 @@ def _simplified(code: bytes) -> bytes:
     """Return a copy of the same length without the valid forms that the grammar misreads.
 
     It takes a dedent inside brackets, or a comment's below a decorator, for the end of a block,
-    and it does not know that a type parameter can have a default.
+    and it does not know defaults of type parameters, `lazy import` or `{**a for a in b}`.
     """
     depth, in_decorators, in_type_parameters = 0, False, False
 
@@ -74,6 +76,10 @@ def _simplified(code: bytes) -> bytes:
         depth += (kind == "opening" or bool(lexeme["generic"])) - (kind == "closing")
         if kind == "blank" and (depth or (in_decorators and text.startswith(b"#"))):
             return b" " * len(text)
+        if kind == "lazy":
+            return re.sub(rb"lazy\s+", b"", text).ljust(len(text))
+        if kind == "unpacking":
+            return b"0:"
         return b"," if kind == "equals" and in_type_parameters and depth == 1 else text
 
     return _LEXEME.sub(simpler, code)
