@@ -10,6 +10,8 @@ install_sitdoc() {
   cmp -s "$root/pyproject.toml" "$stamp" && return
   [ -d "$venv" ] || python3 -m venv "$venv"
   hash -r
+  # The tested torch has no build for Python 3.15 and later.
+  python -c 'import sys; sys.exit(sys.version_info >= (3, 15))' || torch=torch
 
   echo "Installing sitdoc into $venv" >&2
   if [ "$(uname)" = Linux ] && ! nvidia-smi >/dev/null 2>&1; then

@@ -410,5 +410,6 @@ def test_actionlint_accepts_the_examples_and_the_steps(tmp_path):
     (workflows / "steps.yml").write_text(yaml.safe_dump(workflow))
 
     files = [*workflows.iterdir(), *(ROOT / "examples/workflows").iterdir()]
+    files += (ROOT / ".github/workflows").iterdir()
     run = subprocess.run(["actionlint", *files], cwd=tmp_path, capture_output=True, text=True)
     assert (run.returncode, run.stdout + run.stderr) == (0, "")

@@ -89,6 +89,7 @@ def test_json_holds_the_other_files_after_an_error(tmp_path):
     assert (run.returncode, result) == (2, {**counts, "files": files, "findings": findings})
 
 
+@pytest.mark.linux
 @pytest.mark.parametrize(("arguments", "level"), [([], "error"), (["--fail-under=0"], "warning")])
 def test_github_commands_are_escaped_and_relative_to_the_repository(tmp_path, arguments, level):
     git("init", cwd=tmp_path)

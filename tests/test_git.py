@@ -110,6 +110,7 @@ def test_the_index_is_never_written(repo, since):
     assert (repo.root / ".git/index").read_bytes() == index
 
 
+@pytest.mark.linux
 @BOTH_MODES
 def test_odd_names_a_subfolder_and_the_users_settings(repo, mode):
     name = 'sub dir/größe "1".py'

@@ -47,6 +47,7 @@ def test_a_checkout_that_converts_line_endings(tmp_path, assert_applies, autocrl
     assert_applies(tmp_path / "a.py", tmp_path, "-c", f"core.autocrlf={autocrlf}", code=code)
 
 
+@pytest.mark.linux
 @pytest.mark.parametrize("name", ["a b.py", 'q"\\.py', "é\t\n.py", "-x.py", "\udce9.py"])
 def test_odd_names(tmp_path, assert_applies, name):
     assert_applies(tmp_path / name, tmp_path)

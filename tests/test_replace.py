@@ -25,6 +25,7 @@ def assert_left_alone(path, cause, content=CODE, **options):
     assert set(path.parent.iterdir()) == before
 
 
+@pytest.mark.linux
 def test_mode_and_symlinks_are_kept(path):
     path.chmod(0o750)
     link = path.with_name("link.py")
