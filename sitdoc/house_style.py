@@ -16,7 +16,6 @@ from sitdoc.errors import SitdocError
 from sitdoc.folders import project_root
 from sitdoc.languages import PythonStyle
 from sitdoc.syntax.language import Language
-from sitdoc.syntax.limits import read_capped
 
 _STYLE_SIGNS = {
     PythonStyle.GOOGLE: re.compile(
@@ -97,7 +96,7 @@ def _usual_style(root: Path) -> str:
     votes = Counter({PYTHON_STYLES[0]: 0})
     for file in files[:: len(files) // _SAMPLED_FILES + 1]:
         with suppress(OSError):
-            code = read_capped(file)
+            code = file.read_bytes()
             votes.update({style: len(sign.findall(code)) for style, sign in _STYLE_SIGNS.items()})
     return votes.most_common(1)[0][0]
 
