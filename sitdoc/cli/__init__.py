@@ -2,14 +2,13 @@
 
 import gc
 import os
-import signal
 import sys
 from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from sitdoc.cli import console
+from sitdoc.cli import console, halting
 from sitdoc.errors import SitdocError
 
 app = typer.Typer(
@@ -48,20 +47,26 @@ def _before_any_command(
     pass
 
 
-def main() -> None:
-    console.set_up()
-    # torch's threads spin as they wait for each other, which is ruinous when a core is busy.
-    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
-    # As an exception, so that a half-written temporary file is cleared away.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
-    # Syntax trees are many objects with few cycles: looking for those takes a fifth of a run.
-    gc.set_threshold(200_000)
+def _load_commands() -> None:
     for name in _COMMANDS.keys() & sys.argv[1:2] or _COMMANDS:
         module, function = _COMMANDS[name]
-        app.command(name)(getattr(import_module(f"{__name__}.{module}"), function))
+        command = getattr(import_module(f"{__name__}.{module}"), function)
+        # typer would end on Ctrl-C without a word.
+        app.command(name)(console.closing()(command))
+
+
+def main() -> None:
+    # torch's threads spin as they wait for each other, which is ruinous when a core is busy.
+    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+    # Syntax trees are many objects with few cycles: looking for those takes a fifth of a run.
+    gc.set_threshold(200_000)
     try:
-        # Expanded, the pattern in `--exclude "*.js"` would become a list of files to work on.
-        app(prog_name="sitdoc", windows_expand_args=False)
+        with console.closing():
+            halting.install()
+            console.set_up()
+            _load_commands()
+            # Expanded, the pattern in `--exclude "*.js"` would become a list of files to work on.
+            app(prog_name="sitdoc", windows_expand_args=False)
     except ModuleNotFoundError as error:
         if error.name != "torch":
             raise

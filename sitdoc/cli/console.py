@@ -1,6 +1,5 @@
 """Output. Results go to stdout; progress and messages go to stderr."""
 
-import errno
 import os
 import re
 import sys
@@ -8,19 +7,16 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from io import TextIOWrapper
 from pathlib import Path
-from typing import TextIO
 
 import typer
 
+from sitdoc.cli.halting import INTERRUPTED, Halt, discard
 from sitdoc.errors import FileError
 from sitdoc.folders import relative_name
 from sitdoc.results import Outcome
 
 FINDINGS = 1
 ERROR = 2
-# As a shell reports SIGINT and SIGPIPE.
-INTERRUPTED = 130
-PIPE_CLOSED = 141
 
 # A file's name or content must not be able to steer the terminal.
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -66,38 +62,23 @@ def error(message: str) -> None:
 def _tell(message: str) -> None:
     try:
         print(printable(message), file=sys.stderr)
-    except OSError as fault:
-        if not _is_closed_pipe(fault):
-            raise
-        _discard(sys.stderr)
-
-
-def _is_closed_pipe(fault: OSError) -> bool:
-    # Windows calls a write to one an invalid argument.
-    is_invalid = fault.errno == errno.EINVAL and not fault.filename
-    return isinstance(fault, BrokenPipeError) or (sys.platform == "win32" and is_invalid)
-
-
-def _discard(stream: TextIO) -> None:
-    # Python would otherwise try again to flush it on exit, and complain.
-    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    except OSError:
+        discard(sys.stderr)
 
 
 @contextmanager
-def closing(count: Callable[[], str]) -> Iterator[None]:
-    """End with a count of what was done, also after Ctrl-C or when the output's reader is gone."""
+def closing(count: Callable[[], str] = str) -> Iterator[None]:
+    """End with a count of what was done, also after a signal or when the output fails."""
     try:
-        yield
-        sys.stdout.flush()
-    except OSError as fault:
-        if not _is_closed_pipe(fault):
-            raise
-        _discard(sys.stdout)
-        say(f"The output was closed. {count()}")
-        raise typer.Exit(PIPE_CLOSED) from None
-    except KeyboardInterrupt:
-        say(f"Interrupted. {count()}")
-        raise typer.Exit(INTERRUPTED) from None
+        try:
+            yield
+        except KeyboardInterrupt:
+            raise Halt("Interrupted.", INTERRUPTED) from None
+        finally:
+            sys.stdout.flush()
+    except Halt as halt:
+        (say if halt.code else error)(f"{halt.cause} {count()}".rstrip())
+        raise SystemExit(halt.code or ERROR) from None
     if message := count():
         say(message)
 

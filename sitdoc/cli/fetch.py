@@ -19,9 +19,9 @@ def fetch(
     from sitdoc.nn.checkpoint import Checkpoint
 
     checkpoint = Checkpoint.find(options.settings_for(None, model=model).model, console.say)
+    checkpoint.verify(console.say)
     if to:
         checkpoint.copy_whole(to, console.say)
         console.say(f"Wrote {to}. Pass it to --model; it needs no network.")
     else:
-        checkpoint.backbone_files(console.say)
         console.say("The model is on this machine. sitdoc needs no network from now on.")

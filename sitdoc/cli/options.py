@@ -49,7 +49,7 @@ Device = Annotated[
     str | None,
     typer.Option(help="A torch device: cpu, cuda, cuda:1, mps.", show_default="the fastest"),
 ]
-NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor keep drafts.")]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")]
 MinConfidence = Annotated[
     float | None,
     typer.Option(
@@ -137,4 +137,4 @@ def model_for(
     model: Model = LazyModel(name, device, on_download=console.say)
     if seconds is not None:
         model = TimedModel(model, seconds)
-    return CachedModel(model, cache_folder() / "drafts.sqlite") if cached else model
+    return CachedModel(model, cache_folder() / "drafts.sqlite", console.say) if cached else model

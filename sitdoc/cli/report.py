@@ -3,6 +3,8 @@
 import json
 import math
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -68,7 +70,8 @@ class Tally:
             return math.inf if row["confidence"] is None else float(row["confidence"])
 
         rows = sorted(self.rows, key=lambda row: (confidence(row), row["path"], row["line"]))
-        file.write_text(json.dumps(rows, indent=2) + "\n", "utf-8")
+        with _reporting_to(file):
+            file.write_text(json.dumps(rows, indent=2) + "\n", "utf-8")
 
 
 def claim(file: Path) -> None:
@@ -76,8 +79,14 @@ def claim(file: Path) -> None:
     # With its value forgotten, --report takes the path that was meant to be documented.
     if file.resolve().suffix in SUFFIXES:
         raise SitdocError(f"--report would overwrite {file}, a source file; name a .json file")
-    try:
+    with _reporting_to(file):
         file.open("a").close()
+
+
+@contextmanager
+def _reporting_to(file: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise SitdocError(f"--report cannot write {file}: {error.strerror}") from error
 

@@ -6,12 +6,14 @@ import json
 import shutil
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, fields
+from functools import partial
 from importlib import resources
 from pathlib import Path
 from typing import Any
 
+from sitdoc.atomic import clear_leftovers, create_file
 from sitdoc.errors import SitdocError
-from sitdoc.nn.hub import hub_file
+from sitdoc.nn.hub import hub_file, is_whole
 from sitdoc.summarize.request import Part
 
 FORMAT = 1
@@ -117,6 +119,12 @@ class Checkpoint:
             return {name: own / name for name in BACKBONE_FILES}
         return fetch_backbone(self.config, notify)
 
+    def verify(self, notify: Notify) -> None:
+        """Fetch what is missing, and make sure that no file is cut off."""
+        for file in (self.weights, *self.backbone_files(notify).values()):
+            if not is_whole(file):
+                raise SitdocError(f"{file} is damaged or cut off; fetch it again")
+
     def copy_whole(self, folder: Path, notify: Notify) -> None:
         """Write the checkpoint and its backbone into a folder, overwriting nothing."""
         copies = {folder / BACKBONE_FOLDER / n: f for n, f in self.backbone_files(notify).items()}
@@ -126,9 +134,12 @@ class Checkpoint:
             if target.exists() and not filecmp.cmp(origin, target):
                 raise SitdocError(f"{target} exists and differs; name an empty folder")
         for target, origin in copies.items():
-            if not target.exists():
-                target.parent.mkdir(parents=True, exist_ok=True)
-                Path(shutil.copyfile(origin, target.with_suffix(".partial"))).replace(target)
+            clear_leftovers(target.parent)
+            try:
+                if not target.exists():
+                    create_file(target, partial(shutil.copyfile, origin))
+            except OSError as error:
+                raise SitdocError(f"{target} could not be written: {error.strerror}") from error
 
 
 def fetch_backbone(config: Config, notify: Notify) -> dict[str, Path]:

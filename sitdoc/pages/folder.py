@@ -5,12 +5,13 @@ to change, whether a person wrote it or only edited it.
 """
 
 import hashlib
+import os
 import re
 from itertools import count
 from pathlib import Path
 
-from sitdoc.docstrings.replace import replace_file
-from sitdoc.errors import FileError, SitdocError
+from sitdoc.docstrings.replace import add_file, remove_file, replace_file
+from sitdoc.errors import SitdocError
 from sitdoc.folders import repository_root
 from sitdoc.pages.record import RECORD_NAME, Record
 
@@ -65,17 +66,13 @@ class Folder:
         return _with_plain_newlines(self.own.get(file, b"")) == text.encode()
 
     def write(self, file: str, text: str) -> None:
-        self.path.mkdir(parents=True, exist_ok=True)
         if file in self.own:
             replace_file(self.path / file, self.own[file], text.encode())
         else:
-            with (self.path / file).open("xb") as new:
-                new.write(text.encode())
+            add_file(self.path / file, text.encode())
 
     def remove(self, file: str) -> None:
-        if (self.path / file).read_bytes() != self.own[file]:
-            raise FileError("left alone, because it changed while the pages were being written")
-        (self.path / file).unlink()
+        remove_file(self.path / file, self.own[file])
 
     def _claim(self, stem: str) -> str:
         """Take the first name that is free, even where case makes no difference."""
@@ -89,13 +86,15 @@ class Folder:
 
     def _survey(self, file: Path) -> None:
         if file.name == RECORD_NAME:
+            if file.is_symlink():
+                raise SitdocError(f"{file} is a link, which sitdoc does not write through")
             self.own[file.name] = file.read_bytes()
         elif file.suffix == ".md" and (saved := _if_sealed(file)):
             self.own[file.name] = saved
         elif file.suffix.lower() in _PAGE_SUFFIXES:
             stem = file.stem.casefold()
             self._foreign[INDEX if stem == "readme" else stem] = file.name
-        elif any((file / name).exists() for name in ("index.md", "README.md")):
+        elif any(os.path.lexists(file / name) for name in ("index.md", "README.md")):
             self._foreign[file.name.casefold()] = file.name
 
 
@@ -107,7 +106,7 @@ def sealed(file: str, text: str) -> str:
 
 
 def _if_sealed(file: Path) -> bytes | None:
-    if file.is_symlink() or not file.is_file():
+    if file.is_symlink() or not file.is_file() or not os.access(file, os.R_OK):
         return None
     saved = file.read_bytes()
     text = _with_plain_newlines(saved).decode(errors="replace")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from sitdoc.atomic import clear_leftovers
 from sitdoc.config import Settings
 from sitdoc.docstrings.replace import replace_file
 from sitdoc.docstrings.splice import verified
@@ -16,6 +17,7 @@ from sitdoc.review import Offer, Reviewer
 from sitdoc.selection import EVERYTHING, Selection
 from sitdoc.summarize.request import GROUP_SIZE, Model
 from sitdoc.syntax.definition import Definition
+from sitdoc.syntax.limits import read_capped
 
 
 def annotate(
@@ -26,13 +28,16 @@ def annotate(
     selection: Selection = EVERYTHING,
     inplace: bool = False,
     reviewer: Reviewer | None = None,
-    read: Callable[[Path], bytes] = Path.read_bytes,
+    read: Callable[[Path], bytes] = read_capped,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Iterator[FileResult]:
     """Yield each file's result as soon as it is known, having written it if `inplace`.
 
     If the model or the reviewer stops, what is finished is kept and the rest is reported as left.
     """
+    paths = list(paths)
+    for folder in {path.parent for path in paths} if inplace else ():
+        clear_leftovers(folder)
     return _Run(settings, model, selection, inplace, reviewer, read, on_progress).over(paths)
 
 

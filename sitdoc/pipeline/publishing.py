@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from sitdoc.atomic import clear_leftovers
 from sitdoc.config import Settings
 from sitdoc.discover import IGNORED, discover
 from sitdoc.errors import FileError
@@ -19,8 +20,9 @@ from sitdoc.pages.record import RECORD_NAME, Listed, Record
 from sitdoc.pages.render import render_index, render_page, source_link
 from sitdoc.pages.site import Site, order_of
 from sitdoc.pages.view import Viewer
-from sitdoc.pipeline.reading import source_of
+from sitdoc.pipeline.reading import parse, source_of
 from sitdoc.summarize.request import Model
+from sitdoc.syntax.extract import ParsedFile
 
 
 @dataclass
@@ -54,6 +56,8 @@ def docs(
     The sources of earlier runs are read too, so that narrower paths lose no page and no link.
     """
     folder, result = Folder(out), Publication()
+    if not check:
+        clear_leftovers(folder.path)
     given = set(files)
     paths = _with_earlier_sources(given, folder.record, settings, searched)
     for path in _out_of_reach(paths, given, folder.path):
@@ -62,7 +66,8 @@ def docs(
         )
         result.errors[path] = FileError(message)
     readable = [path for path in paths if path not in result.errors]
-    site = Site([m for path in readable for m in _outline(path, settings, result)], settings.all)
+    reading = _Reading(result)
+    site = Site([m for path in readable for m in reading.outline(path, settings)], settings.all)
 
     record = Record(min_confidence=folder.record.min_confidence)
     kept = folder.record.summaries
@@ -72,7 +77,7 @@ def docs(
     if model and (unknown := [item for item in wanted if item.digest not in kept]):
         from sitdoc.pipeline.summarizing import summarize
 
-        kept |= summarize(unknown, settings, model, on_progress)
+        kept |= summarize(unknown, reading.parse_again, settings, model, on_progress)
     frozen = _frozen(site, folder, set(paths), result)
     # What a broken file hands on from others is out of sight too, and will be wanted again.
     earlier = folder.record.sources if result.errors or frozen else {}
@@ -109,15 +114,32 @@ def _out_of_reach(paths: list[Path], given: set[Path], out: Path) -> list[Path]:
     return [path for path in earlier if homes.isdisjoint(path.resolve().parents)]
 
 
-def _outline(path: Path, settings: Settings, result: Publication) -> list[Module]:
-    try:
-        modules = outline(source_of(path), nested=settings.all)
-    except FileError as error:
-        result.errors[path] = error
-        return []
-    if line := modules[0].unparsed_line:
-        result.unparsed[path] = line
-    return modules
+@dataclass
+class _Reading:
+    """Reads source files, and notes their faults in `result`."""
+
+    result: Publication
+    _hashes: dict[Path, int] = field(default_factory=dict)
+
+    def outline(self, path: Path, settings: Settings) -> list[Module]:
+        try:
+            modules = outline(source := source_of(path), nested=settings.all)
+        except FileError as error:
+            self.result.errors[path] = error
+            return []
+        self._hashes[path] = hash(source.code)
+        if line := modules[0].unparsed_line:
+            self.result.unparsed[path] = line
+        return modules
+
+    def parse_again(self, path: Path) -> ParsedFile | None:
+        try:
+            if hash((parsed := parse(path)).source.code) != self._hashes[path]:
+                raise FileError("changed while its summaries were being written; run again")
+        except FileError as error:
+            self.result.errors[path] = error
+            return None
+        return parsed
 
 
 def _frozen(site: Site, folder: Folder, paths: set[Path], result: Publication) -> list[Listed]:
@@ -178,6 +200,8 @@ def _save(
         attempt(partial(folder.remove, file), file, result.removed)
     for file in stale:
         attempt(partial(folder.write, file, texts[file]), file, result.written)
+    if any(folder.path / file in result.errors for file in obsolete):
+        return  # only the old record tells the next run to remove it
     # A withheld summary shows on no page, but the code that replaced it has not been asked about.
     is_news = record.summaries != folder.record.summaries
     if not folder.is_current(RECORD_NAME, text := record.written(folder.path)):
