@@ -56,6 +56,11 @@ class Settings:
         here = Path.cwd()
         return self.at(here if here.is_relative_to(folder) else folder).exclude
 
+    @property
+    def coverage(self) -> "Settings":
+        """Only the settings that decide which definitions count."""
+        return Settings(all=self.all, document=self.document)
+
     def covers(self, definition: Definition) -> bool:
         return self.all or definition.public
 
@@ -94,6 +99,10 @@ def read_toml(file: Path) -> dict[str, Any]:
     """Return a file's tables, or none if it does not exist."""
     try:
         return tomllib.loads(file.read_text("utf-8-sig")) if file.is_file() else {}
+    except UnicodeError as error:
+        raise SitdocError(f"{file} is not UTF-8: {error}") from error
+    except RecursionError as error:
+        raise SitdocError(f"{file}: its values nest too deeply") from error
     except (OSError, ValueError) as error:
         raise SitdocError(f"{file}: {error}") from error
 

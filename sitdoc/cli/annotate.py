@@ -14,6 +14,7 @@ from sitdoc.languages import PythonStyle
 from sitdoc.results import Change, Status
 from sitdoc.review import Reviewer
 from sitdoc.selection import Named
+from sitdoc.syntax.limits import read_capped
 
 
 def annotate(
@@ -104,7 +105,7 @@ def annotate(
                 selection=selection,
                 inplace=inplace or review,
                 reviewer=reviewer,
-                read=buffer.read if buffer else Path.read_bytes,
+                read=buffer.read if buffer else read_capped,
                 on_progress=on_progress,
             ):
                 tally.add(result)

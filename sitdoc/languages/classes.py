@@ -10,11 +10,10 @@ from tree_sitter import Node
 
 from sitdoc.syntax.comments import BlockCommentReader
 from sitdoc.syntax.definition import Kind, Skip
+from sitdoc.syntax.limits import MAX_ANCESTORS
 from sitdoc.syntax.sites import Role, Site
 from sitdoc.syntax.source import Span
 
-# Keeps the work linear when a file holds one endless chain of subclasses.
-_MAX_ANCESTORS = 50
 _TEST_METHOD = re.compile(r"test|(setUp|tearDown)(BeforeClass|AfterClass)?$")
 
 
@@ -94,9 +93,11 @@ class ClassReader(BlockCommentReader):
 
     def ancestry(self, site: Site) -> list[str]:
         """Return the names of a type's bases, and of their bases as far as the file shows them."""
-        names = list(dict.fromkeys(self.bases(site)))
+        if site in self._ancestries:
+            return self._ancestries[site]
+        names = self._ancestries[site] = list(dict.fromkeys(self.bases(site)))
         for name in names:
-            if (base := self._types.get(name)) and len(names) < _MAX_ANCESTORS:
+            if (base := self._types.get(name)) and len(names) < MAX_ANCESTORS:
                 names += [each for each in self.bases(base) if each not in names]
         return names
 
@@ -110,6 +111,10 @@ class ClassReader(BlockCommentReader):
             for namesake in self._methods.get((base, self.name(method)), ())
             if not self.has_modifier(namesake, "private")
         ]
+
+    @cached_property
+    def _ancestries(self) -> dict[Site, list[str]]:
+        return {}
 
     @cached_property
     def _types(self) -> dict[str, Site]:

@@ -173,7 +173,7 @@ class PhpReader(ClassReader):
 
     @cached_property
     def _from_other_files(self) -> frozenset[str]:
-        return inherited_methods(self.source.path, self.source.code.decode())
+        return inherited_methods(self.source.path, self.source.code.decode(errors="replace"))
 
     @cached_property
     def _reflected(self) -> set[str]:

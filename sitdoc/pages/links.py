@@ -115,7 +115,8 @@ class Links:
                 place = Place(page, anchor)
             if item not in self._places and (self._site.has_entry(item) or not item.is_type):
                 self._places[item] = place
-                self._index(item, first.key + key_of(".".join(path)))
+                # A name such as Ruby's `/` is nothing but a separator.
+                self._index(item, first.key + (key_of(".".join(path)) or path))
 
     def _index(self, item: Item, path: Key) -> None:
         family = item.module.family

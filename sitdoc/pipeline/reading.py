@@ -10,17 +10,18 @@ from sitdoc.git import committed
 from sitdoc.languages import language_of
 from sitdoc.syntax import neighbours
 from sitdoc.syntax.extract import ParsedFile, decode, extract
+from sitdoc.syntax.limits import read_capped
 from sitdoc.syntax.source import Source
 
 _committed = neighbours.watched(committed)
 
 
-def parse(path: Path, read: Callable[[Path], bytes] = Path.read_bytes) -> ParsedFile:
+def parse(path: Path, read: Callable[[Path], bytes] = read_capped) -> ParsedFile:
     return extract(path, _saved(path, read), language_of(path))
 
 
 def source_of(path: Path) -> Source:
-    return decode(path, _saved(path, Path.read_bytes), language_of(path))
+    return decode(path, _saved(path, read_capped), language_of(path))
 
 
 def _saved(path: Path, read: Callable[[Path], bytes]) -> bytes:

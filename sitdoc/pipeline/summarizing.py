@@ -54,8 +54,10 @@ def _questions(
 ) -> Iterator[tuple[str, Doubt]]:
     relative, trust = path_in_project(parsed.source.path), model.trust.at(settings.min_confidence)
     by_line = {line: list(each) for line, each in groupby(parsed.definitions, attrgetter("line"))}
+    code = parsed.source.code
     for item in items:
-        around = (d for d in by_line.get(item.line, ()) if item.code in (d.node.text or b""))
+        on_line = by_line.get(item.line, ())
+        around = (d for d in on_line if item.code in code[slice(*d.node.byte_range)])
         definition = min(around, key=lambda each: each.span.end - each.span.start, default=None)
         if definition and settings.skip_for(definition) not in _SKIPS:
             request = request_for(parsed, definition, relative, tuple(map(Field, model.voices)))

@@ -10,12 +10,11 @@ from sitdoc.errors import FileError
 from sitdoc.syntax import marks
 from sitdoc.syntax.definition import Definition, Skip
 from sitdoc.syntax.language import Language
+from sitdoc.syntax.limits import check_bytes
 from sitdoc.syntax.reader import Reader
 from sitdoc.syntax.sites import Role, Site
 from sitdoc.syntax.source import Source, Span
 from sitdoc.syntax.tree import errors
-
-MAX_FILE_BYTES = 20_000_000
 
 _CONFLICT_START = re.compile(rb"^<{7}(?: |\r?$)", re.MULTILINE)
 _CONFLICT_END = re.compile(rb"^>{7}(?: |\r?$)", re.MULTILINE)
@@ -65,10 +64,7 @@ def extract(path: Path, saved: bytes, language: Language) -> ParsedFile:
 
 
 def _refuse_non_code(saved: bytes) -> None:
-    if len(saved) > MAX_FILE_BYTES:
-        raise FileError(f"is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
-    if saved.count(b"\0", 0, 1024) > min(len(saved), 1024) // 16:
-        raise FileError("is binary or UTF-16; save it as UTF-8")
+    check_bytes(saved)
     start = _CONFLICT_START.search(saved) if b"<<<<<<<" in saved else None
     if start and _CONFLICT_END.search(saved, start.end()):
         raise FileError("has merge conflict markers", saved.count(b"\n", 0, start.start()) + 1)

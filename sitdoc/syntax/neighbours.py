@@ -13,6 +13,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
+from sitdoc.syntax.limits import read_capped
 from sitdoc.syntax.source import LINE_BREAK
 
 P = ParamSpec("P")
@@ -30,7 +31,9 @@ class Look(NamedTuple):
         module = self.question.partition(":")[0]
         if self.question not in _questions and module.startswith("sitdoc."):
             import_module(module)
-        return _digest(_questions[self.question](Path(self.path))) == self.answer
+        with suppress(OSError):
+            return _digest(_questions[self.question](Path(self.path))) == self.answer
+        return False
 
 
 _questions: dict[str, Callable[[Path], object]] = {}
@@ -107,7 +110,7 @@ def is_file(path: Path) -> bool:
 def content(file: Path) -> bytes | None:
     """Return a file's bytes, or None if there is no such file to read."""
     with suppress(OSError):
-        return file.read_bytes() if file.is_file() else None
+        return read_capped(file) if file.is_file() else None
     return None
 
 

@@ -4,20 +4,23 @@ import codecs
 import re
 from abc import ABC, abstractmethod
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import dropwhile
+from operator import attrgetter
 from typing import ClassVar
 
-from tree_sitter import Node, Parser, Tree
+from tree_sitter import Node, Tree
 
 from sitdoc.syntax.definition import Doc, Kind, Parameter, Signature, Skip, Slot
 from sitdoc.syntax.language import Language
+from sitdoc.syntax.limits import bounded_parse
 from sitdoc.syntax.sites import Role, Site, find_sites
 from sitdoc.syntax.source import Source, Span
 from sitdoc.syntax.tree import enclosing, extent, leaves
 
 _OPENERS = frozenset({"hash_bang_line", "shebang", "php_tag"})
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
 class Reader(ABC):
@@ -30,6 +33,7 @@ class Reader(ABC):
         self.language = language
         self.source = source
         self.root = self.parse().root_node
+        self._children: dict[Node, list[Node]] = {}
         self.sites, self.captures = find_sites(language.definitions_query, self.root)
 
     @abstractmethod
@@ -55,11 +59,14 @@ class Reader(ABC):
         return "utf-8-sig" if saved.startswith(codecs.BOM_UTF8) else "utf-8"
 
     def parse(self) -> Tree:
-        return Parser(self.language.grammar).parse(self.parsable())
+        return bounded_parse(self.language.grammar, self.parsable())
 
     def parsable(self) -> bytes:
         """Return the code as the grammar reads it best, with every token in its place."""
         code = self.source.code
+        if not code.isascii():
+            # A query's predicates fail on bytes that are not UTF-8, as in a Latin-1 comment.
+            code = _STRAY_BYTE.sub("_", code.decode(errors="surrogateescape")).encode()
         code = code.replace(b"\r", b"\n") if self.source.newline == b"\r" else code
         # Go's grammar fails on a last line that has no ending.
         return code.removesuffix(b"\n") + b"\n"
@@ -136,12 +143,21 @@ class Reader(ABC):
     def anchor(self, site: Site) -> Node:
         """Return the first node of a definition, counting its decorators and the like."""
         first = self.outermost(site)
-        if self.prefixes:
-            sibling = first.prev_named_sibling
-            while sibling and (sibling.is_extra or self.is_prefix(sibling)):
-                first = first if sibling.is_extra else sibling
-                sibling = sibling.prev_named_sibling
+        for sibling in self._earlier_siblings(first) if self.prefixes else ():
+            if not sibling.is_extra:
+                if not self.is_prefix(sibling):
+                    break
+                first = sibling
         return first
+
+    def _earlier_siblings(self, node: Node) -> Iterator[Node]:
+        """Yield them nearest first; `prev_named_sibling` would count from the start each time."""
+        if parent := node.parent:
+            if parent not in self._children:
+                self._children[parent] = parent.named_children
+            siblings = self._children[parent]
+            place = bisect_left(siblings, node.start_byte, key=attrgetter("start_byte"))
+            yield from (siblings[index] for index in reversed(range(place)))
 
     def outermost(self, site: Site) -> Node:
         node = site.node
@@ -165,7 +181,7 @@ class Reader(ABC):
         """Return all the comments between `offset` and the code before it."""
         comments = self.captures["comment"]
         first = last = bisect_left(self._comment_starts, offset)
-        while first and not self.source.code[comments[first - 1].end_byte : offset].strip():
+        while first and self.source.is_blank(Span(comments[first - 1].end_byte, offset)):
             first -= 1
             offset = comments[first].start_byte
         return comments[first:last]

@@ -22,9 +22,7 @@ from enum import StrEnum, auto
 
 from tree_sitter import Node, Query, QueryCursor
 
-from sitdoc.errors import FileError
-
-MAX_NESTING = 200
+from sitdoc.syntax.limits import MAX_NESTING, past_limit
 
 
 class Role(StrEnum):
@@ -105,7 +103,7 @@ def find_sites(query: Query, root: Node) -> tuple[list[Site], dict[str, list[Nod
             continue
         if len(open_sites) >= MAX_NESTING:
             line = node.start_point.row + 1
-            raise FileError(f"definitions nest more than {MAX_NESTING} deep", line)
+            raise past_limit(f"definitions nest more than {MAX_NESTING} deep", line)
         if open_sites:
             mark.parent = open_sites[-1]
             mark.parent.children.append(mark)

@@ -15,6 +15,7 @@ from sitdoc.errors import FileError
 LINE_BREAK = re.compile(rb"\r\n|\r|\n")
 # A form feed sets the column back to zero.
 _INDENT = re.compile(rb"(?:[ \t]*\f)*([ \t]*)")
+_VISIBLE = re.compile(rb"\S")
 
 
 def with_plain_breaks(text: bytes) -> bytes:
@@ -53,15 +54,14 @@ class Source:
     @classmethod
     def decode(cls, path: Path, saved: bytes, encoding: str) -> "Source":
         """Read saved bytes; those that the encoding does not know pass through as they are."""
-        code = saved.decode(encoding, "surrogateescape").encode("utf-8", "surrogateescape")
-        source = cls(path, code, encoding)
+        source = cls(path, _recoded(saved, encoding, "utf-8"), encoding)
         if source.saved() != saved:
             raise FileError(f"cannot be written back byte for byte as {encoding}")
         return source
 
     def saved(self) -> bytes:
         """Return the bytes as they stand on disk."""
-        return self.code.decode("utf-8", "surrogateescape").encode(self.encoding, "surrogateescape")
+        return _recoded(self.code, "utf-8", self.encoding)
 
     def text(self, span: Span) -> str:
         return self.code[span.start : span.end].decode(errors="replace")
@@ -89,8 +89,8 @@ class Source:
 
     def next_line(self, offset: int) -> int:
         """Return where the line after the one holding `offset` starts."""
-        found = LINE_BREAK.search(self.code, offset)
-        return found.end() if found else len(self.code)
+        starts, following = self._line_starts, self.line_number(offset)
+        return starts[following] if following < len(starts) else len(self.code)
 
     def indent(self, offset: int) -> str:
         """Return the indentation of the line holding `offset`."""
@@ -98,7 +98,10 @@ class Source:
         return found[1].decode() if found else ""
 
     def starts_line(self, offset: int) -> bool:
-        return not self.code[self.line_start(offset) : offset].strip()
+        return self.is_blank(Span(self.line_start(offset), offset))
+
+    def is_blank(self, span: Span) -> bool:
+        return not _VISIBLE.search(self.code, *span)
 
     def lines(self, span: Span) -> list[Span]:
         """Split a span at line breaks, leaving them out."""
@@ -107,3 +110,10 @@ class Source:
             lines.append(Span(start, found.start()))
             start = found.end()
         return [*lines, Span(start, span.end)]
+
+
+def _recoded(content: bytes, old: str, new: str) -> bytes:
+    try:
+        return content.decode(old, "surrogateescape").encode(new, "surrogateescape")
+    except UnicodeError as error:
+        raise FileError(f"cannot be converted from {old} to {new}: {error}") from error

@@ -69,13 +69,16 @@ def read_records(file: Path) -> Iterator[dict[str, Any]]:
     try:
         with file.open(encoding="utf-8-sig") as lines:
             for number, line in enumerate(lines, 1):  # noqa: B007
-                if line.strip():
-                    yield dict(json.loads(line))
+                if not line.strip():
+                    continue
+                if not isinstance(record := json.loads(line), dict):
+                    raise ValueError("write one object on each line")
+                yield record
     except OSError as error:
         raise SitdocError(f"{file}: {error.strerror}") from error
     except UnicodeError as error:
         raise SitdocError(f"{file} is not UTF-8: {error}") from error
-    except (ValueError, TypeError) as error:
+    except (ValueError, RecursionError) as error:
         raise SitdocError(f"{file}:{number}: not a JSON object ({error})") from error
 
 

@@ -13,6 +13,7 @@ from tree_sitter import Node
 from sitdoc.languages.javascript.comments import JSDocReader
 from sitdoc.languages.javascript.exports import COMMONJS, exported_names
 from sitdoc.syntax.definition import Kind, Signature, Skip
+from sitdoc.syntax.limits import MAX_ANCESTORS
 from sitdoc.syntax.sites import Role, Site
 from sitdoc.syntax.tree import code_children
 
@@ -182,7 +183,7 @@ class EcmaScriptReader(JSDocReader):
         if not site.parent or not site.is_member or self.kind(site) is Kind.CONSTRUCTOR:
             return False
         seen, pending = {site.parent}, [site.parent]
-        while pending:
+        while pending and len(seen) <= MAX_ANCESTORS:
             for base in self._bases[pending.pop()] - seen:
                 if self._key(base, site) in self._functions:
                     return True

@@ -9,10 +9,11 @@ from tree_sitter import Node
 
 from sitdoc.errors import FileError
 from sitdoc.syntax import neighbours
+from sitdoc.syntax.extract import decode
 from sitdoc.syntax.language import Language
+from sitdoc.syntax.limits import MAX_ANCESTORS
 from sitdoc.syntax.reader import Reader
 from sitdoc.syntax.sites import Role, Site
-from sitdoc.syntax.source import Source
 from sitdoc.syntax.tree import code_children
 
 _OWN_DOC = re.compile(
@@ -65,7 +66,7 @@ class Module:
         names: set[str] = set()
         seen: set[tuple[Path, str]] = set()
         pending = [(self, base) for base in start.bases]
-        while pending:
+        while pending and len(classes) < MAX_ANCESTORS:
             module, name = pending.pop()
             if (module.path, name) in seen:
                 continue
@@ -135,7 +136,6 @@ def _import_roots(folder: Path) -> tuple[Path, ...]:
 def _read_module(path: Path, language: Language) -> Module | None:
     saved = neighbours.content(path) or b""
     try:
-        source = Source.decode(path, saved, language.reader.encoding(saved))
-        return Module(language.reader(language, source))
+        return Module(language.reader(language, decode(path, saved, language)))
     except FileError:
         return None

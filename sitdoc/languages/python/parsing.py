@@ -2,13 +2,15 @@
 
 import ast
 import re
+import symtable
 import tokenize
 import warnings
 from io import BytesIO
 
-from tree_sitter import Language, Parser, Tree
+from tree_sitter import Language, Node, Tree
 
 from sitdoc.errors import FileError
+from sitdoc.syntax.limits import bounded_parse, large_nodes, past_limit
 from sitdoc.syntax.tree import errors
 
 _LONE_CR = re.compile(rb"\r(?!\n)")
@@ -28,6 +30,18 @@ _LEXEME = re.compile(
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
 _DOCUMENTED = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+# `ast` takes several times the memory that tree-sitter does.
+_MAX_NODES = 1_000_000
+# libcst takes more still, and crashes the process where it runs out of stack.
+_MAX_NEWER_NODES = 500_000
+_MAX_NEWER_DEPTH = 500
+# What tree-sitter lists flat, but libcst nests or may nest.
+_CHAINS = frozenset(
+    {
+        *("if_statement", "concatenated_string", "dotted_name", "ERROR", "generator_expression"),
+        *("list_comprehension", "set_comprehension", "dictionary_comprehension"),
+    }
+)
 
 
 def declared_encoding(saved: bytes) -> str:
@@ -35,7 +49,7 @@ def declared_encoding(saved: bytes) -> str:
     readable = _LONE_CR.sub(b"\n", saved).decode(errors="replace").encode()
     try:
         encoding, _ = tokenize.detect_encoding(BytesIO(readable).readline)
-        saved.decode(encoding)
+        saved.decode(encoding).encode()
     except SyntaxError as error:
         raise FileError(error.msg, 1) from error
     except UnicodeDecodeError as error:
@@ -47,12 +61,17 @@ def declared_encoding(saved: bytes) -> str:
 
 
 def parse_tree(grammar: Language, code: bytes) -> Tree:
-    parser = Parser(grammar)
     code = _LONE_CR.sub(b"\n", code)
-    tree = parser.parse(code)
+    tree = bounded_parse(grammar, code, _MAX_NODES)
     if tree.root_node.has_error:
-        return min(tree, parser.parse(_simplified(code)), key=_damage)
+        return min(tree, bounded_parse(grammar, _simplified(code), _MAX_NODES), key=_damage)
     return tree
+
+
+def check_size(grammar: Language, code: bytes) -> None:
+    """Refuse code past the limits, for a caller that has no use for tree-sitter's tree."""
+    if len(code) > _MAX_NODES // 2:
+        bounded_parse(grammar, code, _MAX_NODES)
 
 
 def _damage(tree: Tree) -> int:
@@ -85,20 +104,42 @@ def _simplified(code: bytes) -> bytes:
     return _LEXEME.sub(simpler, code)
 
 
-def parse_ast(code: bytes) -> ast.Module | None:
+def validate(grammar: Language, code: bytes) -> None:
+    """Refuse what `parse_ast` would, mostly without the cost of building its tree."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            symtable.symtable(code.decode(), "<code>", "exec")
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        # It also objects to some code that parses, such as a stray `nonlocal`.
+        parse_ast(grammar, code)
+
+
+def parse_ast(grammar: Language, code: bytes) -> ast.Module | None:
     """Return the tree, or None for syntax newer than this interpreter; refuse invalid code."""
     text = code.decode()
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(text)
     except (RecursionError, MemoryError) as error:
-        raise FileError("nests deeper than Python can parse") from error
+        raise past_limit("nests deeper than Python can parse") from error
     except ValueError as error:
         raise FileError(f"syntax error: {error}") from error
     except SyntaxError as error:
-        if "too many" in error.msg or not _is_newer_syntax(text):
-            raise FileError(f"syntax error: {error.msg}", error.lineno) from error
+        fault = f"syntax error: {error.msg}"
+        if "too many" in error.msg:
+            raise FileError(fault, error.lineno) from error
+        if not _suits_libcst(parse_tree(grammar, code).root_node):
+            hint = "if the file needs a newer Python, run sitdoc on that"
+            raise FileError(f"{fault} ({hint})", error.lineno) from error
+        if not _is_newer_syntax(text):
+            raise FileError(fault, error.lineno) from error
         return None
+
+
+def _suits_libcst(root: Node) -> bool:
+    return root.descendant_count <= _MAX_NEWER_NODES and all(
+        depth <= _MAX_NEWER_DEPTH for _, depth in large_nodes(root, _MAX_NEWER_DEPTH, _CHAINS)
+    )
 
 
 def _is_newer_syntax(text: str) -> bool:
@@ -119,7 +160,9 @@ def without_docstrings(module: ast.Module) -> list[object]:
     pending: list[object] = [module]
     while pending:
         item = pending.pop()
-        if isinstance(item, ast.AST):
+        if isinstance(item, ast.Constant):  # most of a table of data
+            flat += (ast.Constant, item.value)
+        elif isinstance(item, ast.AST):
             flat.append(type(item))
             fields = dict(ast.iter_fields(item))
             if isinstance(item, _DOCUMENTED) and ast.get_docstring(item, clean=False) is not None:

@@ -6,6 +6,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from sitdoc.syntax import neighbours
+from sitdoc.syntax.limits import read_capped
 
 _PASSED_ON = re.compile(r"""["'](\w+)["']|\b(\w++)(?: as \2\b| import \*)""")
 
@@ -36,7 +37,7 @@ def _public_code(package: Path) -> bytes:
     modules = []
     for file in sorted(package.glob("[!_]*.py")):
         with suppress(OSError):
-            modules.append(file.read_bytes())
+            modules.append(read_capped(file))
     return b"\n".join(modules)
 
 

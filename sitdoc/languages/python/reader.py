@@ -1,6 +1,5 @@
 """Python's definitions."""
 
-import ast
 import builtins
 import re
 from collections.abc import Iterator
@@ -39,11 +38,11 @@ class PythonReader(Reader):
         return parsing.parse_tree(self.language.grammar, self.source.code)
 
     def validate(self) -> None:
-        _ = self._ast
+        parsing.validate(self.language.grammar, self.source.code)
 
     def fingerprint(self) -> object:
-        if self._ast:
-            return parsing.without_docstrings(self._ast)
+        if tree := parsing.parse_ast(self.language.grammar, self.source.code):
+            return parsing.without_docstrings(tree)
         docstrings = (placement.docstring_pieces(self.body(site)) for site in self.sites)
         return self.tokens_outside([piece for pieces in docstrings for piece in pieces])
 
@@ -157,10 +156,6 @@ class PythonReader(Reader):
     @cached_property
     def _indent_unit(self) -> str:
         return placement.indent_unit(self.source)
-
-    @cached_property
-    def _ast(self) -> ast.Module | None:
-        return parsing.parse_ast(self.source.code)
 
     @cached_property
     def _exported(self) -> frozenset[str] | None:

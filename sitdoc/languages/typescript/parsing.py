@@ -3,8 +3,9 @@
 import re
 from itertools import pairwise
 
-from tree_sitter import Language, Parser, Tree
+from tree_sitter import Language, Tree
 
+from sitdoc.syntax.limits import bounded_parse
 from sitdoc.syntax.tree import errors, leaves
 
 _ESCAPE = re.compile(rb"\\[\\`]")
@@ -14,10 +15,9 @@ _INDENTED_TYPE_PARAMETERS = re.compile(rb"[ \t]<\s*(?:const\s+)?[A-Z_]")
 
 
 def parse_patched(grammar: Language, code: bytes) -> Tree:
-    parser = Parser(grammar)
     # The grammar's template literal types know no escapes, so an escaped backtick ends one.
     copy = bytearray(_ESCAPE.sub(b"__", code))
-    tokens = leaves(parser.parse(bytes(copy)).root_node)
+    tokens = leaves(bounded_parse(grammar, bytes(copy)).root_node)
     for previous, token in pairwise(t for t in tokens if t.text and t.type != "comment"):
         start = token.start_byte
         if previous.text in (b"<", b",") and (variance := _VARIANCE.match(code, start)):
@@ -30,7 +30,7 @@ def parse_patched(grammar: Language, code: bytes) -> Tree:
         ):
             # A call signature, `<T>(a: T): T`, after a member that has no semicolon.
             copy[start - 1] = ord(";")
-    return parser.parse(bytes(copy))
+    return bounded_parse(grammar, bytes(copy))
 
 
 def unread_bytes(tree: Tree) -> int:

@@ -12,7 +12,7 @@ from itertools import accumulate
 
 from sitdoc.errors import FileError
 from sitdoc.languages.python import PYTHON
-from sitdoc.languages.python.parsing import parse_ast, parse_tree
+from sitdoc.languages.python.parsing import check_size, parse_ast, parse_tree
 from sitdoc.pages.outlines.quoting import VALUE_BYTES, on_one_line, shown_value
 from sitdoc.syntax.source import Source, Span
 
@@ -29,7 +29,8 @@ _NOT_A_BREAK = re.compile(rb"[^\r\n]")
 class PythonText:
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.tree = parse_ast(source.code) or _parse_newer_syntax(source.code)
+        check_size(PYTHON.grammar, source.code)
+        self.tree = parse_ast(PYTHON.grammar, source.code) or _parse_newer_syntax(source.code)
         self._lines = source.code.splitlines(keepends=True)
         self._starts = [0, 0, *accumulate(map(len, self._lines))]
 
@@ -116,6 +117,6 @@ def _parse_newer_syntax(code: bytes) -> ast.Module:
             node.type == "except_clause" and len(caught := node.children_by_field_name("value")) > 1
         ):
             blank(caught[0].start_byte, caught[-1].end_byte, b"(", b")")
-    if tree := parse_ast(bytes(copy)):
+    if tree := parse_ast(PYTHON.grammar, bytes(copy)):
         return tree
     raise FileError("has syntax that needs a newer Python than sitdoc is running on")
