@@ -16,6 +16,7 @@ from sitdoc.errors import SitdocError
 from sitdoc.folders import project_root
 from sitdoc.languages import PythonStyle
 from sitdoc.syntax.language import Language
+from sitdoc.syntax.limits import read_capped
 
 _STYLE_SIGNS = {
     PythonStyle.GOOGLE: re.compile(
@@ -25,6 +26,8 @@ _STYLE_SIGNS = {
     PythonStyle.SPHINX: re.compile(rb"\n[ \t]+:(?:param |returns?:|raises? )"),
 }
 _SAMPLED_FILES = 300
+# The ways to name that rule of ruff's. A later one overrides an earlier one.
+_D205 = ("ALL", "D", "D2", "D20", "D205")
 
 
 def style_for(path: Path, language: Language, settings: Settings) -> Style:
@@ -35,7 +38,8 @@ def style_for(path: Path, language: Language, settings: Settings) -> Style:
     else:
         convention, line_length = language.conventions[0], settings.line_length
     line_length = line_length or _editorconfig_line_length(path) or language.line_length
-    return Style(convention, line_length, settings.templates)
+    may_wrap = language.summary_margin is None or not _lints_summary_line(folder)
+    return Style(convention, line_length, settings.templates, may_wrap)
 
 
 @cache
@@ -46,8 +50,8 @@ def _python_line_length(folder: Path) -> int | None:
         limits = [_at(tools, "black", "line-length"), _at(tools, "black", "line_length")]
         for ruff in _ruff_tables(each):
             limits.append(ruff.get("line-length"))
-            pycodestyle = _at(ruff, "lint", "pycodestyle") or {}
-            limits += [pycodestyle.get("max-doc-length"), pycodestyle.get("max-line-length")]
+            for key in ("max-doc-length", "max-line-length"):
+                limits.append(_at(ruff, "lint", "pycodestyle", key))
         for name in ("setup.cfg", "tox.ini", ".flake8"):
             parser = configparser.RawConfigParser(strict=False, inline_comment_prefixes="#")
             with suppress(configparser.Error, ValueError):
@@ -79,14 +83,29 @@ def _linted_style(folder: Path) -> str | None:
     return None
 
 
+@cache
+def _lints_summary_line(folder: Path) -> bool:
+    """Tell whether the nearest ruff settings turn on D205, which a wrapped summary fails."""
+    found = (list(_ruff_tables(each)) for each in (folder, *folder.parents))
+    tables = [ruff.get("lint", ruff) for ruff in next(filter(None, found), ())]
+
+    def precision(key: str) -> int:
+        lists = [_at(table, name) for table in tables for name in (key, f"extend-{key}")]
+        rules = [rule for each in lists if isinstance(each, list) for rule in each]
+        return max((_D205.index(rule) for rule in rules if rule in _D205), default=-1)
+
+    return precision("select") > precision("ignore")
+
+
 def _ruff_tables(folder: Path) -> Iterator[dict[str, Any]]:
     """Yield the ruff settings in a folder, and then those that they extend."""
     files = [folder / name for name in (".ruff.toml", "ruff.toml", "pyproject.toml")]
     for file in files:
         table = _tables(file)
-        if ruff := _at(table, "tool", "ruff") if file.name == "pyproject.toml" else table:
+        ruff = _at(table, "tool", "ruff") if file.name == "pyproject.toml" else table
+        if ruff and isinstance(ruff, dict):
             yield ruff
-            extended = (file.parent / Path(ruff.get("extend", file)).expanduser()).resolve()
+            extended = (file.parent / Path(str(ruff.get("extend", file))).expanduser()).resolve()
             files += [] if extended in files else [extended]
 
 
@@ -96,7 +115,7 @@ def _usual_style(root: Path) -> str:
     votes = Counter({PYTHON_STYLES[0]: 0})
     for file in files[:: len(files) // _SAMPLED_FILES + 1]:
         with suppress(OSError):
-            code = file.read_bytes()
+            code = read_capped(file)
             votes.update({style: len(sign.findall(code)) for style, sign in _STYLE_SIGNS.items()})
     return votes.most_common(1)[0][0]
 

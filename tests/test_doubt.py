@@ -89,6 +89,26 @@ def test_a_summary_too_long_for_its_line_ends_where_the_model_would_best_stop(tm
 
 
 @pytest.mark.parametrize(
+    ("rules", "wraps"),
+    [
+        ('select = ["E", "DTZ"]', True),
+        ('select = ["ALL"]\nignore = ["D"]', True),
+        ('select = ["D"]\nignore = ["D205"]', True),
+        ('extend-select = ["D"]', False),
+        ('select = ["D205"]\nignore = ["D"]', False),
+    ],
+)
+def test_a_summary_is_not_wrapped_where_ruff_would_fail_it(tmp_path, rules, wraps):
+    (tmp_path / "ruff.toml").write_text(f"line-length = 40\n[lint]\n{rules}\n")
+    long, short = Draft("Save the first rows to the path as text.", 1), Draft("Save rows.", 1)
+    outcome, _ = run(tmp_path, ByPart(detailed=long, plain=short))
+    assert outcome.draft == (long if wraps else short).text
+
+    outcome, code = run(tmp_path, ByPart(detailed=long, plain=long))
+    assert (code != CODE, "D205" not in outcome.reason) == (wraps, wraps)
+
+
+@pytest.mark.parametrize(
     "line",
     [
         'password = "hunter2hunter"',

@@ -38,6 +38,8 @@ class Style:
     line_length: int
     # A project's own templates, which are searched before sitdoc's.
     templates: Path | None = None
+    # False where the project's linter fails a summary of more than one line.
+    may_wrap_summary: bool = True
 
     def width_at(self, indent: str) -> int:
         return max(self.line_length - len(indent.expandtabs(4)), _MIN_WIDTH)

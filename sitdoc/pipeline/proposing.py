@@ -49,7 +49,7 @@ def doubt_for(
 ) -> Doubt:
     language, trust = job.parsed.language, model.trust.at(job.settings.min_confidence)
     room = summary_room(language, style, definition.slot) if definition.slot else None
-    return Doubt(request, definition, language.voice, trust, room)
+    return Doubt(request, definition, language.voice, trust, room, style.may_wrap_summary)
 
 
 def _document(

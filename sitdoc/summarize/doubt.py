@@ -38,6 +38,7 @@ class Doubt:
     trust: Trust
     # The length that the summary should keep within, if any.
     room: int | None = None
+    may_wrap: bool = True
 
     def decide(self, drafts: list[Draft]) -> tuple[Judged, Prose | None]:
         """Return the best summary, and the prose to write unless that summary is in doubt.
@@ -55,13 +56,17 @@ class Doubt:
         return summary, Prose(summary.text, {f: each.text for f, each in fields.items() if trusted})
 
     def judge(self, field: Field, draft: Draft) -> Judged:
-        if field.is_summary and self.room and len(self._worded(field, draft)) > self.room:
-            fitting = (d for d in draft.shorter if len(self._worded(field, d)) <= self.room)
+        if self._is_too_long(field, draft):
+            fitting = (d for d in draft.shorter if not self._is_too_long(field, d))
             draft = max(fitting, key=lambda each: each.confidence, default=draft)
         text, confidence = self._worded(field, draft), self.trust.confidence(field.part, draft)
         return Judged(
             text, confidence, self._doubt(field, draft, confidence) if text else "is empty"
         )
+
+    def _is_too_long(self, field: Field, draft: Draft) -> bool:
+        room = self.room if field.is_summary else None
+        return room is not None and len(self._worded(field, draft)) > room
 
     def _worded(self, field: Field, draft: Draft) -> str:
         sentence = first_sentence(draft.text)
@@ -80,4 +85,6 @@ class Doubt:
         if confidence < self.trust.threshold:
             rounded_down = int(confidence * 100) / 100
             return f"has confidence {rounded_down:.2f}, under {self.trust.threshold:g}"
+        if not self.may_wrap and self._is_too_long(field, draft):
+            return "is too long for one line, which ruff's D205 demands"
         return None
