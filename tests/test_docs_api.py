@@ -376,6 +376,8 @@ def test_ruby_and_php_have_a_page_per_file(tmp_path):
         ("a.go", 'package a\n\nconst Token string = "hunter22"\n'),
         ("lib.rs", 'pub const SECRET: &\'static str = "hunter22";'),
         ("a.rb", 'TOKEN = "hunter22"\ndef f(password: "hunter22"); end'),
+        ("a.rb", "TOKEN = :hunter22\nSECRET = %w[hunter22]\ndef f(password: :hunter22); end"),
+        ("a.rb", "A = [:ghp_hunter22hunter22]\ndef f(a = :ghp_hunter22hunter22); end"),
         ("a.php", "<?php\nconst TOKEN = 'hunter22';\nfunction f($password = 'hunter22') {}"),
     ],
 )
@@ -383,6 +385,13 @@ def test_a_credential_is_not_shown(tmp_path, name, code):
     text = "".join(pages_of(tmp_path, {name: code}).values())
     assert "hunter22" not in text
     assert "`...`" in text
+
+
+def test_a_credential_is_not_shown_as_an_annotations_default(tmp_path):
+    code = 'public @interface A { String password() default "hunter22"; int tries() default 3; }'
+    text = "".join(pages_of(tmp_path, {"A.java": code}).values())
+    assert "String password() default ...\n" in text
+    assert "int tries() default 3\n" in text
 
 
 @pytest.mark.parametrize(

@@ -137,14 +137,14 @@ class BaseOutliner(ABC):
         span, source = self.header(site), self.reader.source
         secrets = [
             (Span.of(value), quoting.MASK)
-            for name, value in self._defaults(site).items()
+            for name, value in self.defaults(site).items()
             if quoting.is_credential(name, self.text(value))
         ]
         text = quoting.spliced(source, span, self._comments(span) + secrets)
         return quoting.shown_header(quoting.without_credentials(text), source.indent(span.start))
 
     def arguments(self, site: Site) -> list[Argument]:
-        defaults = self._defaults(site)
+        defaults = self.defaults(site)
         return [
             Argument(p.name, p.label, p.type, self.shown(p.name, defaults.get(p.name)))
             for p in self.reader.parameters(site)
@@ -197,7 +197,7 @@ class BaseOutliner(ABC):
     def _comments(self, span: Span) -> list[tuple[Span, str]]:
         return [(extent(comment), "") for comment in self.reader.comments_in(span)]
 
-    def _defaults(self, site: Site) -> dict[str, Node]:
+    def defaults(self, site: Site) -> dict[str, Node]:
         return {
             self.text(field(node, "name", "pattern", "left")).lstrip("&$"): value
             for node in code_children(site.part("parameters"))

@@ -48,6 +48,11 @@ class Outliner(BaseOutliner):
         first = next(plain, site.node.child(1 if modifiers else 0)) or site.node
         return Span(first.start_byte, super().header(site).end)
 
+    def defaults(self, site: Site) -> dict[str, Node]:
+        """Only an annotation's element has one, and that is its own."""
+        value = site.part("value")
+        return {self.reader.name(site): value} if value else {}
+
     def variables(self, body: Node, owner: Site | None) -> Iterator[Item]:
         for constant in children(body, "enum_constant"):
             yield self.variable(constant, field(constant, "name") or constant, "constant", True)

@@ -11,7 +11,7 @@ VALUE_BYTES = 600
 _LONGEST_VALUE = 60
 _LONGEST_SIGNATURE_LINES = 60
 _STRING = re.compile(r"""(["'`])((?:\\.|(?!\1)[^\\])*)\1?""", re.DOTALL)
-_QUOTE = re.compile(rb"[\"'`]")
+_QUOTE = re.compile(rb"[\"'`]|(?<![\w:]):\w")
 # A published value needs more care than `credential_spans` takes: by these names, any literal.
 _SECRET_NAME = re.compile(
     r"(?:passw(?:or)?d|passphrase|secret|token|credentials|(?:^|_)(?:pass|pw|auth)"
@@ -19,8 +19,9 @@ _SECRET_NAME = re.compile(
     re.IGNORECASE,
 )
 _SHORTEST_SECRET = 4
-# A heredoc, Ruby's `%q()`, or a long number.
-_BARE_LITERAL = re.compile(r"<<|%[qQ]?\W|\d{6}")
+# A heredoc, Ruby's `%q()` or `%w[]`, or a long number.
+_BARE_LITERAL = re.compile(r"<<|%[qQwWiIs]?\W|\d{6}")
+_SYMBOL = re.compile(r"(?<![\w:]):(\w+)")
 # In a connection string, a query or a webhook's address.
 _SECRET_INSIDE = re.compile(
     r"(?:passw(?:or)?d|pwd|secret|token|(?:api|access|account)_?key)=[^\s&;{$%]{4}"
@@ -59,7 +60,7 @@ def shown_header(text: str, indent: str) -> str:
 
 
 def credentials_in(code: bytes, span: Span) -> list[Span]:
-    # Most headers hold no string, and the search is slow.
+    # Most headers hold no string or symbol, and the search is slow.
     return credential_spans(code, span) if _QUOTE.search(code, *span) else []
 
 
@@ -87,7 +88,7 @@ def on_one_line(text: str) -> str:
 
 def is_credential(name: str, value: str) -> bool:
     """Judge each string in a value as if it were assigned to the name directly."""
-    strings = [text for _, text in _STRING.findall(value)]
+    strings = [text for _, text in _STRING.findall(value)] + _SYMBOL.findall(value)
     is_literal = any(len(text) >= _SHORTEST_SECRET for text in strings) or _BARE_LITERAL.match(
         value
     )
