@@ -1,16 +1,15 @@
 """Lays the pages out by their templates."""
 
-import os
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
-from jinja2 import Environment, FileSystemBytecodeCache
+from jinja2 import Environment
 
 from sitdoc.folders import cache_folder, repository_root
 from sitdoc.pages.api import Item, Named
+from sitdoc.pages.compiled import CompiledTemplates
 from sitdoc.pages.markup import text as md
 from sitdoc.pages.prose import Row
 from sitdoc.pages.record import Listed
@@ -56,14 +55,9 @@ def _render(name: str, templates: Path | None, **values: object) -> str:
 @cache
 def _environment(own_templates: Path | None) -> Environment:
     environment = new_environment(own_templates)
-    # Compiling the templates takes longer than rendering a small project with them.
-    compiled = cache_folder() / "templates"
-    with suppress(OSError):
-        compiled.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        compiled.mkdir(exist_ok=True)
-        # Code that was compiled outside the sandbox must not be run for a project's templates.
-        if not own_templates and os.access(compiled, os.W_OK):
-            environment.bytecode_cache = FileSystemBytecodeCache(str(compiled))
+    # Code that was compiled outside the sandbox must not be run for a project's templates.
+    if not own_templates:
+        environment.bytecode_cache = CompiledTemplates(cache_folder() / "templates")
     return environment
 
 
