@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -38,10 +38,11 @@ class Patterns:
 
     @classmethod
     def of(cls, base: Path, lines: Iterable[str]) -> "Patterns":
-        from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern  # slow to import
-
         rules = []
-        for line in lines:
+        for line in (line for line in lines if line and not line.startswith("#")):
+            # Slow to import, and a new repository's `info/exclude` holds only comments.
+            from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+
             for_folders = line.rstrip().endswith("/")
             # git passes over a malformed line.
             with suppress(ValueError):
@@ -57,8 +58,9 @@ class Patterns:
 
     def verdict(self, path: Path, is_folder: bool) -> bool | None:
         """Return whether the path is excluded, or None if no line speaks of the path itself."""
-        inside = path.is_relative_to(self.base)
-        relative = path.relative_to(self.base if inside else path.anchor).as_posix()
+        if not self.rules or path == self.base:
+            return None
+        relative = f"{_way_to(path.parent, self.base)}{path.name}"
         for pattern, for_folders in self.rules:
             found = pattern.match_file(relative) if is_folder or not for_folders else None
             # A named group marks a match on a folder above, which had its own verdict.
@@ -114,7 +116,7 @@ class _Walk:
         self.excludes = cache(excludes)
         self._route = None if among is None else {p for f in among for p in (f, *f.parents)}
         self.found = Discovery()
-        self._ignores: dict[Path, tuple[Patterns, ...]] = {}
+        self._ignores: dict[tuple[Path, Path], tuple[Patterns, ...]] = {}
 
     def named(self, given: Path) -> None:
         is_folder = given.is_dir()
@@ -178,27 +180,33 @@ class _Walk:
         return path.name in _NEVER_OURS or any(os.path.lexists(path / mark) for mark in marks)
 
     def _is_ignored(self, path: Path, is_folder: bool, top: Path) -> bool:
-        for folder in path.parents:
-            for patterns in self._ignores_in(folder):
-                if (verdict := patterns.verdict(path, is_folder)) is not None:
-                    return verdict
-            if folder == top:
-                break
+        for patterns in self._ignores_in(path.parent, top):
+            if (verdict := patterns.verdict(path, is_folder)) is not None:
+                return verdict
         return False
 
-    def _ignores_in(self, folder: Path) -> tuple[Patterns, ...]:
-        """Return the rules that start in a folder, the strongest first."""
-        if folder not in self._ignores:
+    def _ignores_in(self, folder: Path, top: Path) -> tuple[Patterns, ...]:
+        """Return the rules that hold for a folder's entries, the strongest first."""
+        if (folder, top) not in self._ignores:
             files = [folder / ".ignore", folder / ".gitignore"]
             if os.path.isdir(folder / ".git"):  # noqa: PTH112
                 user_config = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
                 files += [folder / ".git/info/exclude", user_config / "git/ignore"]
-            self._ignores[folder] = tuple(
+            own = tuple(
                 Patterns.of(folder, file.read_text("utf-8-sig", "surrogateescape").splitlines())
                 for file in files
                 if os.access(file, os.R_OK) and file.is_file()
             )
-        return self._ignores[folder]
+            above = () if folder in (top, folder.parent) else self._ignores_in(folder.parent, top)
+            self._ignores[folder, top] = own + above
+        return self._ignores[folder, top]
+
+
+@lru_cache(maxsize=256)
+def _way_to(folder: Path, base: Path) -> str:
+    """Return what leads the name of a folder's entry, seen from `base` or else from the root."""
+    start = base if folder.is_relative_to(base) else folder.anchor
+    return "".join(f"{step}/" for step in folder.relative_to(start).parts)
 
 
 def _anchored(pattern: str, anchors: tuple[str, ...]) -> str:

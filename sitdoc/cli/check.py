@@ -12,7 +12,7 @@ import typer
 
 from sitdoc.cli import console, options
 from sitdoc.findings import Coverage, FileReport, Rule
-from sitdoc.folders import relative_name, repository_root
+from sitdoc.folders import cache_folder, relative_name, repository_root
 
 # As the runner's toolkit escapes a workflow command's message, and its properties.
 _MESSAGE_ESCAPES = {"%": "%25", "\r": "%0D", "\n": "%0A"}
@@ -41,12 +41,14 @@ def check(
     staged: options.Staged = False,
     all: options.All = None,
     exclude: options.Exclude = None,
+    no_cache: options.NoCache = False,
     is_hook: options.Hook = False,
     verbose: options.Verbose = False,
     quiet: options.Quiet = False,
 ) -> None:
     """Report docs that are missing or out of date. Needs no model."""
     from sitdoc import pipeline
+    from sitdoc.pipeline.parallel import usable_cores
 
     if fail_under is not None and math.isnan(fail_under):
         raise typer.BadParameter("nan is not a percentage", param_hint="--fail-under")
@@ -55,7 +57,10 @@ def check(
     found = options.files_for(paths, settings, selection, is_hook)
     verdict = _Verdict(fail_under, len(found.unreadable))
     with console.closing(lambda: verdict.closing_count() if found.files else ""):
-        for report in pipeline.check(found.files, settings, selection):
+        cache_in = None if no_cache else cache_folder() / "reports"
+        for report in pipeline.check(
+            found.files, settings, selection, cache_in=cache_in, cores=usable_cores()
+        ):
             verdict.reports.append(report)
             unparsed_lines = report.unparsed_lines[: None if verbose else 1]
             console.report_faults(report.path, report.error, unparsed_lines)
@@ -105,8 +110,7 @@ def _print(verdict: _Verdict, format: Format) -> None:
         print(json.dumps(_as_json(reports, verdict.coverage), indent=2))
         return
     lines = _as_text(reports) if format is Format.TEXT else _as_github(reports, verdict.is_covered)
-    for line in lines:
-        print(console.printable(line))
+    print("".join(f"{console.printable(line)}\n" for line in lines), end="")
 
 
 def _percent(coverage: Coverage) -> float:
@@ -115,13 +119,13 @@ def _percent(coverage: Coverage) -> float:
 
 
 def _as_text(reports: list[FileReport]) -> Iterator[str]:
-    for report in reports:
-        file = console.place(report.path)
+    named = [(r, console.place(r.path)) for r in reports if r.findings or r.coverage.total]
+    for report, file in named:
         for finding in report.findings:
             yield f"{file}:{finding.line}: {finding.name}: {finding.message} [{finding.rule}]"
     if any(report.findings for report in reports):
         yield ""
-    rows = [(r.coverage, console.place(r.path)) for r in reports if r.coverage.total]
+    rows = [(report.coverage, file) for report, file in named if report.coverage.total]
     total = sum((coverage for coverage, _ in rows), Coverage())
     for coverage, name in [*rows, (total, "total")] if rows else ():
         count = f"{coverage.documented}/{coverage.total}".rjust(2 * len(str(total.total)) + 1)
