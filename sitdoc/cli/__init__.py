@@ -50,16 +50,15 @@ def _before_any_command(
 def _load_commands() -> None:
     for name in _COMMANDS.keys() & sys.argv[1:2] or _COMMANDS:
         module, function = _COMMANDS[name]
-        command = getattr(import_module(f"{__name__}.{module}"), function)
-        # typer would end on Ctrl-C without a word.
-        app.command(name)(console.closing()(command))
+        app.command(name)(getattr(import_module(f"{__name__}.{module}"), function))
 
 
 def main() -> None:
     # torch's threads spin as they wait for each other, which is ruinous when a core is busy.
     os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     # Syntax trees are many objects with few cycles: looking for those takes a fifth of a run.
-    gc.set_threshold(200_000)
+    # But a tree is freed only then, so looking more seldom still would cost memory.
+    gc.set_threshold(30_000)
     try:
         with console.closing():
             halting.install()
@@ -76,4 +75,5 @@ def main() -> None:
         console.error(str(error))
         sys.exit(console.ERROR)
     finally:
+        halting.release_signals()
         gc.freeze()  # or the interpreter looks once more as it exits

@@ -9,8 +9,7 @@ from sitdoc.config import Settings
 from sitdoc.docstrings.replace import replace_file
 from sitdoc.docstrings.splice import verified
 from sitdoc.errors import FileError, Stopped
-from sitdoc.pipeline.planning import Job, plan
-from sitdoc.pipeline.proposing import Answer, propose
+from sitdoc.pipeline.planning import Answer, Job, plan
 from sitdoc.pipeline.reading import parse
 from sitdoc.results import Change, FileResult, Outcome, Proposal, Status
 from sitdoc.review import Offer, Reviewer
@@ -108,6 +107,9 @@ class _Run:
         parsed, source = job.parsed, job.parsed.source
         proposals = []
         if answers or job.drifts:
+            # Slow to import, so a hook with nothing to write does not.
+            from sitdoc.pipeline.proposing import propose
+
             proposed = propose(job, answers, self.model, with_doubtful=bool(self.reviewer))
             in_order = sorted(proposed, key=lambda proposal: proposal.definition.line)
             proposals = [self._reviewed(job, proposal) for proposal in in_order]

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from sitdoc.config import Settings
 from sitdoc.docstrings.splice import verified
 from sitdoc.house_style import style_for
-from sitdoc.pipeline.planning import plan
-from sitdoc.pipeline.proposing import Answer, doubt_for, propose
+from sitdoc.pipeline.planning import Answer, plan
+from sitdoc.pipeline.proposing import doubt_for, propose
 from sitdoc.results import Outcome, Status
 from sitdoc.selection import Filter, Selection
 from sitdoc.summarize.doubt import Judged

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from sitdoc.config import Settings
 from sitdoc.docstrings.drift import Drift
-from sitdoc.docstrings.sync import obstacle_to
 from sitdoc.folders import path_in_project
 from sitdoc.pipeline.reading import compared
 from sitdoc.results import Outcome, Status
 from sitdoc.selection import Selection
-from sitdoc.summarize.request import Field, Part, Request, fields_of, request_for
+from sitdoc.summarize.request import Draft, Field, Part, Request, fields_of, request_for
 from sitdoc.syntax.definition import Definition, Slot
 from sitdoc.syntax.extract import ParsedFile
 
@@ -21,6 +20,12 @@ class Want(NamedTuple):
 
     definition: Definition
     place: Slot | Drift
+
+
+class Answer(NamedTuple):
+    want: Want
+    request: Request
+    drafts: list[Draft]
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,8 @@ def plan(parsed: ParsedFile, settings: Settings, selection: Selection) -> Job:
     job = Job(parsed, settings, wanted=[], drifts=[], skipped=[])
     comparison, covers = compared(parsed), selection.within(parsed, settings)
     if settings.sync:
+        from sitdoc.docstrings.sync import obstacle_to  # slow to import
+
         for drift in comparison.drifts(lambda each: not settings.skip_for(each) and covers(each)):
             if drift.missing and not obstacle_to(parsed, drift):
                 job.wanted.append(Want(drift.function, drift))

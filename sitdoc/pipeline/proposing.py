@@ -2,24 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
 from sitdoc.docstrings.drift import Drift
 from sitdoc.docstrings.render import Style, doc_edits, summary_room
 from sitdoc.docstrings.sync import repair
 from sitdoc.house_style import style_for
-from sitdoc.pipeline.planning import Job, Want
+from sitdoc.pipeline.planning import Answer, Job
 from sitdoc.results import Outcome, Proposal, Status
 from sitdoc.summarize.doubt import Doubt, Judged, Prose
 from sitdoc.summarize.request import Draft, Model, Request
 from sitdoc.syntax.definition import Definition, Slot
 from sitdoc.syntax.extract import ParsedFile
-
-
-class Answer(NamedTuple):
-    want: Want
-    request: Request
-    drafts: list[Draft]
 
 
 def propose(
