@@ -1,29 +1,24 @@
 """Measures `sitdoc docs --no-model` on published projects: links, markup, coverage and speed.
 
-    python benchmarks/docs_pages.py [--runs N] [--keep FOLDER]
+    python -m benchmarks.docs_pages [--runs N] [--keep FOLDER]
 
 Needs the `bench` extra. The projects are fetched into sitdoc's cache.
 """
 
 import argparse
-import compileall
 import logging
 import re
-import resource
 import shutil
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
-from statistics import median
 
 import griffe
-from docs_audit import audit
 
-import sitdoc
-from sitdoc.folders import cache_folder
-from sitdoc.training.packages import fetch, pinned_packages
+from benchmarks.docs_audit import audit
+from benchmarks.processes import SITDOC, TOOLS, Timing, compile_sitdoc, timed
+from benchmarks.published import DOWNLOADS, package_named
+from sitdoc.training.packages import fetch
 
 # Each package, with the pattern that finds its source in it.
 PYTHON = {"click": "click", "jinja2": "jinja2", "rich": "rich"}
@@ -36,30 +31,15 @@ OTHERS = {
     "ruby-faraday": "usr/share/rubygems-integration/all/gems/faraday-*",
     "php-monolog": "usr/share/php/Monolog",
 }
-TOOLS = Path(sys.executable).parent
 
 
 def source_of(name: str) -> Path:
-    package = next(each for each in pinned_packages() if each.name == name)
-    return next(fetch(package, cache_folder() / "packages").glob((PYTHON | OTHERS)[name]))
+    return next(fetch(package_named(name), DOWNLOADS).glob((PYTHON | OTHERS)[name]))
 
 
-def timed(*command: object, cwd: Path) -> tuple[float, float]:
-    """Run a whole process; return its wall time and its CPU time."""
-
-    def cpu() -> float:
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    wall_before, cpu_before = time.perf_counter(), cpu()
-    run = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)
-    if run.returncode:
-        sys.exit(run.stderr)
-    return time.perf_counter() - wall_before, cpu() - cpu_before
-
-
-def write_pages(source: Path, out: Path) -> tuple[float, float]:
+def write_pages(source: Path, out: Path) -> Timing:
     shutil.rmtree(out, ignore_errors=True)
-    return timed(TOOLS / "sitdoc", "docs", source, "--no-model", "--out", out, cwd=source.parent)
+    return timed(*SITDOC, "docs", source, "--no-model", "--out", out, cwd=source.parent)
 
 
 def public_names(holder):
@@ -105,8 +85,7 @@ def report_quality(into: Path) -> None:
 
 
 def report_speed(into: Path, runs: int) -> None:
-    # As after `pip install`, which has compiled griffe2md too.
-    compileall.compile_dir(Path(sitdoc.__file__).parent, quiet=1)
+    compile_sitdoc()
     print("\n| Project | Wall: sitdoc | griffe2md | Ratio | CPU: sitdoc | griffe2md | Ratio |")
     print("|---|---|---|---|---|---|---|")
     for name in PYTHON:
@@ -116,7 +95,7 @@ def report_speed(into: Path, runs: int) -> None:
             theirs.append(
                 timed(TOOLS / "griffe2md", name, "-o", into / ".griffe2md.txt", cwd=source.parent)
             )
-        medians = ((median(t[i] for t in ours), median(t[i] for t in theirs)) for i in (0, 1))
+        medians = zip(Timing.median(ours)[:2], Timing.median(theirs)[:2], strict=True)
         cells = (f"{a:.2f} s | {b:.2f} s | {b / a:.2f}" for a, b in medians)
         print(f"| {name} | {' | '.join(cells)} |")
 

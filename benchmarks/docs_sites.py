@@ -1,6 +1,6 @@
 """Builds folders of pages with MkDocs and with Docusaurus, and fails on any warning.
 
-    python benchmarks/docs_pages.py --runs 0 --keep build/pages
+    python -m benchmarks.docs_pages --runs 0 --keep build/pages
     python benchmarks/docs_sites.py build/pages build/sites --shot click-api/click.core
 
 Needs npm, and for screenshots Chromium.

@@ -4,16 +4,13 @@ None of them is in the training data. Usage: python -m benchmarks.main_job [--mo
 """
 
 import argparse
-import os
 import random
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 from statistics import fmean
 
 from benchmarks.judges import judge
+from benchmarks.processes import SITDOC, Timing, timed
 from benchmarks.published import DOWNLOADS, package_named, stripped_copy
 from sitdoc import pipeline
 from sitdoc.summarize.request import Field, Part
@@ -25,15 +22,9 @@ from sitdoc.training.metrics import bleu, name_as_words
 _SUMMARY = Field(Part.PLAIN)
 
 
-def annotate(folder: Path, model: str) -> tuple[float, float]:
-    """Return the whole process's seconds and its peak memory in GB."""
+def annotate(folder: Path, model: str) -> Timing:
     options = ["--inplace", "--all", "--min-confidence", "0", "--no-cache", "--model", model]
-    started = time.perf_counter()
-    process = subprocess.Popen([sys.executable, "-m", "sitdoc", "annotate", *options], cwd=folder)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"sitdoc failed in {folder}")
-    return time.perf_counter() - started, usage.ru_maxrss / 1e6
+    return timed(*SITDOC, "annotate", *options, cwd=folder)
 
 
 def measure(name: str, model: str, folder: Path, outputs: list[str]) -> str:
@@ -41,7 +32,7 @@ def measure(name: str, model: str, folder: Path, outputs: list[str]) -> str:
     copies = {f: stripped_copy(package, f, folder) for f in package_files(package, DOWNLOADS)}
     files = list(copies.values())
     before = judge(files)
-    seconds, memory = annotate(folder, model)
+    seconds, _, memory = annotate(folder, model)
     after, first_run = judge(files), [file.read_bytes() for file in files]
     annotate(folder, model)
 

@@ -1,0 +1,1 @@
+"""Times every command beside its peers, as whole processes."""
