@@ -10,7 +10,7 @@ from pathlib import Path
 
 import typer
 
-from sitdoc.cli.halting import INTERRUPTED, Halt, discard
+from sitdoc.cli.halting import discard, halt_behind
 from sitdoc.errors import FileError
 from sitdoc.folders import relative_name
 from sitdoc.results import Outcome
@@ -72,11 +72,11 @@ def closing(count: Callable[[], str] = str) -> Iterator[None]:
     try:
         try:
             yield
-        except KeyboardInterrupt:
-            raise Halt("Interrupted.", INTERRUPTED) from None
         finally:
             sys.stdout.flush()
-    except Halt as halt:
+    except BaseException as ending:
+        if not (halt := halt_behind(ending)):
+            raise
         (say if halt.code else error)(f"{halt.cause} {count()}".rstrip())
         raise SystemExit(halt.code or ERROR) from None
     if message := count():

@@ -26,12 +26,21 @@ class Halt(SystemExit):
         self.cause = cause
 
 
+def halt_behind(error: BaseException | None) -> Halt | None:
+    """Find what halted the run, since libraries wrap it in exceptions of their own."""
+    while error:
+        if isinstance(error, Halt):
+            return error
+        if isinstance(error, KeyboardInterrupt):
+            return Halt("Interrupted.", INTERRUPTED)
+        error = error.__cause__ if error.__suppress_context__ else error.__context__
+    return None
+
+
 def install() -> None:
     """From here on, raise `Halt` for SIGTERM, SIGHUP and any failure to write to stdout."""
-    for name in ("SIGTERM", "SIGHUP"):
-        # Windows has no SIGHUP, and nohup has it ignored.
-        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, _on_signal)
+    for number in _heeded("SIGTERM", "SIGHUP"):
+        signal.signal(number, _on_signal)
     # Python gives None for a stream that was closed before it started.
     sys.stdout, sys.stderr = (stream or _nowhere() for stream in (sys.stdout, sys.stderr))
     if isinstance(out := sys.stdout, io.TextIOWrapper) and not out.isatty():
@@ -39,6 +48,18 @@ def install() -> None:
         buffer = io.BufferedWriter(_Output(os.dup(out.fileno()), "w"))
         is_prompt = out.line_buffering or out.write_through
         sys.stdout = io.TextIOWrapper(buffer, out.encoding, out.errors, line_buffering=is_prompt)
+
+
+def release_signals() -> None:
+    """With nothing left to clear away, let a signal end the process without a traceback."""
+    for number in _heeded("SIGINT", "SIGTERM", "SIGHUP"):
+        signal.signal(number, signal.SIG_DFL)
+
+
+def _heeded(*names: str) -> list[signal.Signals]:
+    # Windows has no SIGHUP, and nohup has it ignored.
+    known = (number for number in signal.Signals if number.name in names)
+    return [number for number in known if signal.getsignal(number) != signal.SIG_IGN]
 
 
 def discard(stream: TextIO | io.FileIO) -> None:
