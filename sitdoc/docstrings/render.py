@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from sitdoc.summarize.doubt import Prose
 from sitdoc.summarize.request import Part
-from sitdoc.syntax.definition import Definition, Slot
+from sitdoc.syntax.definition import Definition, Signature, Slot
 from sitdoc.syntax.extract import ParsedFile
 from sitdoc.syntax.language import Language
 from sitdoc.syntax.source import Edit
@@ -69,11 +69,12 @@ def render(
     parsed: ParsedFile, definition: Definition, prose: Prose, style: Style, width: int
 ) -> list[str]:
     """Return a doc's lines, still without comment markers or quotes."""
+    fields = prose.fields if _can_be_listed(definition.signature) else {}
 
     def entries(part: Part) -> dict[str, str]:
         return {
             field.name: safe_prose(text, parsed)
-            for field, text in prose.fields.items()
+            for field, text in fields.items()
             if field.part is part
         }
 
@@ -130,6 +131,13 @@ def _writable(text: str, parsed: ParsedFile) -> str:
         return decomposed.encode("ascii", "ignore").decode() or "?"
 
     return text if text.isascii() else "".join(map(ascii_form, text))
+
+
+def _can_be_listed(signature: Signature) -> bool:
+    """Names and types are copied from the code, where a literal may hold a control character."""
+    copied = [parameter.name + parameter.type for parameter in signature.parameters]
+    copied += [signature.return_type, signature.yield_type]
+    return not any(map(_CONTROL.search, (*copied, *signature.type_parameters, *signature.raises)))
 
 
 def _check_output(text: str) -> None:

@@ -93,7 +93,8 @@ class _Revision:
     def __init__(self, parsed: ParsedFile, drift: Drift, page: DocLines, layout: Layout) -> None:
         self._parsed, self._drift, self._page, self._layout = parsed, drift, page, layout
         self._ranks = dict.fromkeys(RECEIVERS, -1)
-        self._ranks |= {p.name: rank for rank, p in enumerate(drift.function.signature.parameters)}
+        names = dict.fromkeys(p.name for p in drift.function.signature.parameters)
+        self._ranks |= {name: rank for rank, name in enumerate(names)}
         self._ranks |= {old: self._ranks[new] for old, new in drift.renamed.items()}
         parameters = drift.doc.parameters
         # `x, y : int` stays for as long as one of its names does.

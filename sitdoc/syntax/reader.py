@@ -63,7 +63,8 @@ class Reader(ABC):
 
     def parsable(self) -> bytes:
         """Return the code as the grammar reads it best, with every token in its place."""
-        code = self.source.code
+        # Grammars take a NUL for the end of the file, and then the rest of its comment for code.
+        code = self.source.code.replace(b"\0", b"_")
         if not code.isascii():
             # A query's predicates fail on bytes that are not UTF-8, as in a Latin-1 comment.
             code = _STRAY_BYTE.sub("_", code.decode(errors="surrogateescape")).encode()

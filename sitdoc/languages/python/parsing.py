@@ -126,7 +126,7 @@ def parse_ast(grammar: Language, code: bytes) -> ast.Module | None:
         raise FileError(f"syntax error: {error}") from error
     except SyntaxError as error:
         fault = f"syntax error: {error.msg}"
-        if "too many" in error.msg:
+        if "too many" in error.msg or "\0" in text:
             raise FileError(fault, error.lineno) from error
         if not _suits_libcst(parse_tree(grammar, code).root_node):
             hint = "if the file needs a newer Python, run sitdoc on that"

@@ -129,7 +129,8 @@ class PythonReader(Reader):
 
     def preamble(self, first: Site) -> list[Node]:
         docstring = placement.docstring_pieces(self.root)
-        code_start = code_children(self.root)[bool(docstring)].start_byte
+        # There is no statement where the grammar takes the whole file for an error.
+        code_start = [*code_children(self.root)[bool(docstring) :], first.node][0].start_byte
         # Further down, a comment mostly speaks of one constant.
         return docstring + [
             comment
