@@ -28,6 +28,7 @@ from sitdoc.training.rows import Key, read_records, spell
 
 VERDICTS = Path(__file__).with_name("verdicts.txt")
 # Drawn at random from the corpus: in each split, 210 in Python and 30 in each other language.
+# `types` are classes and the like from the test packages.
 SAMPLE = Path(__file__).with_name("truth_functions.jsonl")
 _GRADES = ("false", "thin", "good")
 _MAX_SHOWN = 3000
@@ -126,27 +127,39 @@ def report(items: list[Item], verdicts: dict[str, str], thresholds: list[float])
     print(f"| The authors' own docs | {own.total()} | | {shares} | | | |")
 
 
-def fitted_calibration(items: list[Item], verdicts: dict[str, str]) -> dict[str, list[float]]:
-    """Fit `Trust.calibration` to the drafts that pass the fact checks. Fields share one line."""
+def signs_of_truth(items: list[Item], verdicts: dict[str, str]) -> dict[str, np.ndarray]:
+    """Return a row of signs and truth for each draft that passes the fact checks, by voice."""
     points = defaultdict(list)
     for item in items:
         doubt = replace(item.doubt, trust=Trust(threshold=1e-9))
         for field, draft in zip(doubt.request.fields, item.drafts, strict=True):
             if not (judged := doubt.judge(field, draft)).doubt:
                 is_true = verdicts[item.sentence_id(field, judged.text)] != "false"
-                points[field.part if field.is_summary else None].append((draft.confidence, is_true))
-    lines = {group: _logistic_fit(np.array(pairs)) for group, pairs in points.items()}
+                points[field.part if field.is_summary else "fields"].append((*draft.signs, is_true))
+    return {group: np.array(rows) for group, rows in points.items()}
+
+
+def report_signs(signs: dict[str, np.ndarray]) -> None:
+    print("\n| AUC | Drafts | False | Confidence head | Least likely token |\n" + "|---" * 5 + "|")
+    for group, rows in signs.items():
+        true, false = rows[rows[:, -1] == 1], rows[rows[:, -1] == 0]
+        head, token = (true[:, None, :2] > false[None, :, :2]).mean((0, 1))
+        print(f"| {group} | {len(rows)} | {len(false)} | {head:.2f} | {token:.2f} |")
+
+
+def fitted_calibration(signs: dict[str, np.ndarray]) -> dict[str, list[float]]:
+    lines = {group: _logistic_fit(rows[:, :-1], rows[:, -1]) for group, rows in signs.items()}
     fields = [part for part in Part if not Field(part).is_summary]
-    return {part: lines[part] for part in lines if part} | dict.fromkeys(fields, lines[None])
+    for_fields = dict.fromkeys(fields, lines.pop("fields"))
+    return lines | for_fields
 
 
-def _logistic_fit(pairs: np.ndarray) -> list[float]:
-    features = np.column_stack([np.log(pairs[:, 0]), np.ones(len(pairs))])
-    weights = np.zeros(2)
+def _logistic_fit(features: np.ndarray, is_true: np.ndarray) -> list[float]:
+    weights = np.zeros(features.shape[1])
     for _ in range(20):  # Newton's method
         chance = 1 / (1 + np.exp(-features @ weights))
         curvature = (features.T * chance * (1 - chance)) @ features
-        weights += np.linalg.solve(curvature, features.T @ (pairs[:, 1] - chance))
+        weights += np.linalg.solve(curvature, features.T @ (is_true - chance))
     return weights.round(3).tolist()
 
 
@@ -162,7 +175,7 @@ def read_verdicts(*files: Path) -> dict[str, str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model")
-    parser.add_argument("--split", default="test", choices=["test", "validation"])
+    parser.add_argument("--split", default="test", choices=["test", "validation", "types"])
     parser.add_argument("--record", type=Path, nargs="*", default=[])
     parser.add_argument("--sheet", type=Path, default=Path("sheet.txt"))
     parser.add_argument("--thresholds", type=float, nargs="*", default=[0])
@@ -176,8 +189,9 @@ def main() -> None:
         print(f"Sentences to judge are in {arguments.sheet}")
     else:
         report(items, verdicts, arguments.thresholds)
+        report_signs(signs := signs_of_truth(items, verdicts))
         if arguments.split == "validation":
-            print("calibration:", json.dumps(fitted_calibration(items, verdicts)))
+            print("calibration:", json.dumps(fitted_calibration(signs)))
 
 
 if __name__ == "__main__":

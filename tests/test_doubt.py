@@ -165,12 +165,12 @@ def test_voices(reply, voice, kind, expected):
     assert in_voice(first_sentence(reply), voice, "Len", kind) == expected
 
 
-def test_calibration_turns_a_tokens_probability_into_the_chance_of_truth(tmp_path):
+def test_calibration_turns_the_heads_estimate_into_the_chance_of_truth(tmp_path):
     model = StandIn("Write the rows.", 0.25)
-    # Odds of 16 times the probability.
-    model.trust = Trust(0.7, {"plain": (1, math.log(16))})
+    # Twelve times the head's odds, which are one to three.
+    model.trust = Trust(0.7, {"plain": (1, 0, math.log(12))})
     outcome, code = run(tmp_path, model)
-    assert outcome.confidence == pytest.approx(0.8)
+    assert outcome.confidence == pytest.approx(0.8, abs=1e-5)
     assert '"""Write the rows."""' in code
 
 

@@ -6,15 +6,19 @@ from pathlib import Path
 import pytest
 import torch
 
+from sitdoc.errors import SitdocError
 from sitdoc.languages import language_named
-from sitdoc.nn.batching import Run, by_length, source_batch
+from sitdoc.nn import budget
+from sitdoc.nn.batching import Run, by_length, shared_runs, source_batch
 from sitdoc.nn.checkpoint import Checkpoint
 from sitdoc.nn.decoding import Writer
 from sitdoc.nn.layers import attend
-from sitdoc.nn.loading import load_model, pick_device, pick_dtype
+from sitdoc.nn.loading import Work, load_model, pick_device, pick_dtype
 from sitdoc.nn.tokens import Vocabulary
 from sitdoc.summarize.request import Field, Part, fields_of, request_for
 from sitdoc.syntax.extract import extract
+from sitdoc.training.examples import Example, Sentence
+from sitdoc.training.losses import loss_of, score
 
 CODE = b"""
 def total_price(items, tax):
@@ -45,7 +49,7 @@ def vocabulary(files):
 
 @pytest.fixture(scope="module")
 def model(checkpoint, files):
-    return load_model(checkpoint.config, files, checkpoint.weights, "cpu", torch.float32)
+    return load_model(checkpoint.config, files, checkpoint.weights, "cpu", dtype=torch.float32)
 
 
 def requests_in(code):
@@ -64,7 +68,7 @@ def encoded(vocabulary):
 @torch.no_grad()
 def logits_of(model, batch, tokens):
     """Return the logits after each of `tokens`, which follow the first row's source."""
-    runs = [Run(row, 0, len(each.source), tokens) for row, each in enumerate(batch)]
+    runs = [Run(row, 1, len(each.source), tokens) for row, each in enumerate(batch)]
     return model.logits(model.decode(runs, model.encode(batch)))[: len(tokens)]
 
 
@@ -76,7 +80,7 @@ def test_untrained_at_full_depth_it_is_its_backbone(checkpoint, files, encoded):
     config = replace(checkpoint.config, encoder_layers=backbone.config.num_hidden_layers)
     source, cue = encoded[0].source, encoded[0].cues[0]
 
-    ours = logits_of(load_model(config, files, None, "cpu", torch.float32), encoded[:1], cue)
+    ours = logits_of(load_model(config, files, None, "cpu", dtype=torch.float32), encoded[:1], cue)
 
     with torch.no_grad():
         theirs = backbone(torch.tensor([source + cue])).logits[0, len(source) :]
@@ -134,7 +138,61 @@ def test_cached_and_uncached_decoding_agree(model, vocabulary, encoded):
         answer = vocabulary.answer(draft.text)
         at_once = logits_of(model, encoded[1:], cue + answer[:-1])[len(cue) - 1 :]
         assert at_once.argmax(-1).tolist() == answer
-        assert at_once.softmax(-1).max(-1).values.min() == pytest.approx(draft.confidence, abs=1e-3)
+        assert at_once.softmax(-1).max(-1).values.min() == pytest.approx(
+            draft.least_likely, abs=1e-3
+        )
+
+
+def test_the_head_gives_the_same_trust_in_training_and_in_use(model, vocabulary, encoded):
+    ((_, drafts),) = Writer(model, vocabulary).draft(requests_in(CODE)[:1])
+    pairs = zip(encoded[0].cues, drafts, strict=True)
+    sentences = [Sentence(cue, vocabulary.answer(draft.text), True, 1) for cue, draft in pairs]
+
+    with torch.no_grad():
+        scores = score(model, [Example(encoded[0], sentences)])
+
+    trusts = [each.sound.sum().exp().item() for each in scores]
+    assert trusts == pytest.approx([draft.confidence for draft in drafts], abs=1e-3)
+
+
+def test_a_common_start_is_read_once():
+    runs, paths = shared_runs(0, 10, [[1, 2, 3], [1, 2, 4], [5, 2]])
+    assert paths == [[0, 1, 2], [0, 1, 3], [4, 5]]
+    assert [run.owners for run in runs] == [0b011, 0b011, 0b001, 0b010, 0b100, 0b100]
+    assert [run.position for run in runs] == [10, 11, 12, 12, 10, 11]
+
+
+def test_integers_give_nearly_the_same_scores_and_gradients(
+    checkpoint, files, model, vocabulary, encoded
+):
+    answer = vocabulary.answer("Return the sum of the items' prices, times the tax.")
+    batch = [Example(encoded[0], [Sentence(encoded[0].cues[0], answer, True, 1)])]
+
+    def run(network):
+        scores = score(network, batch)
+        weights = [value for name, value in network.trained().items() if "lora" in name]
+        gradients = torch.autograd.grad(loss_of(scores), weights)
+        return scores[0].likely, torch.cat([each.flatten() for each in gradients])
+
+    def loaded(work):
+        return load_model(checkpoint.config, files, checkpoint.weights, "cpu", work)
+
+    exact, exact_gradient = run(model)
+    rounded, gradient = run(loaded(Work.TRAINING))
+    with torch.no_grad():
+        (merged,) = score(loaded(Work.LONG), batch)
+
+    assert (rounded - exact).abs().mean() < 0.2
+    assert (merged.likely - exact).abs().mean() < 0.2
+    assert torch.cosine_similarity(gradient, exact_gradient, 0) > 0.95
+
+
+def test_short_memory_gives_smaller_batches_or_a_message(monkeypatch, checkpoint, files, model):
+    roomy = budget.batch_tokens(model)
+    monkeypatch.setattr(budget, "free_bytes", lambda device: 200_000_000)
+    assert 0 < budget.batch_tokens(model) < roomy / 4
+    with pytest.raises(SitdocError, match=r"needs \d\.\d GB .* 0\.2 GB is free"):
+        load_model(checkpoint.config, files, checkpoint.weights, "cpu")
 
 
 def test_padding_changes_nothing(model, encoded):

@@ -2,17 +2,22 @@
 
 import json
 import re
+from itertools import chain
 from pathlib import Path
 
 import pytest
+import torch
 
 from sitdoc import pipeline
 from sitdoc.summarize.request import Field, Part, fields_of, request_for
 from sitdoc.training import corpus
 from sitdoc.training.authors import author_targets
+from sitdoc.training.corruption import corrupted
+from sitdoc.training.examples import Sentence
+from sitdoc.training.losses import Scored, loss_of
 from sitdoc.training.metrics import bleu, name_as_words, rouge_l
 from sitdoc.training.packages import Package, pinned_packages
-from sitdoc.training.rows import model_labels, read_rows
+from sitdoc.training.rows import Judgement, judged_drafts, model_labels, read_rows
 from tests.support import sitdoc
 
 DOCUMENTED = '''
@@ -130,6 +135,38 @@ def test_no_label_comes_from_a_test_package():
     allowed = {(p.name, p.version) for p in pinned_packages() if p.split != "test"}
     assert {key[:2] for key in model_labels()} <= allowed
     assert len(model_labels()) > 6000
+
+
+def test_verdicts_come_from_training_packages_and_mark_each_mistake():
+    verdicts = judged_drafts()
+    allowed = {(p.name, p.version) for p in pinned_packages() if p.split == "train"}
+    assert {key[:2] for key in verdicts} <= allowed
+    for _, each in chain.from_iterable(verdicts.values()):
+        assert (each.verdict == "false") == (each.wrong_from in range(len(each.text)))
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        ("Return the first row.", Judgement("Return the last row.", "false", 11)),
+        ("Open the file.", Judgement("Close the file.", "false", 0)),
+        ("Swap the width and height.", None),
+        ("Count the lines.", None),
+    ],
+)
+def test_a_true_sentence_is_corrupted_by_one_opposite(true, false):
+    assert corrupted(true) == false
+
+
+def test_a_mistake_lowers_its_word_and_the_heads_trust_from_there_on():
+    likely, sound = (torch.full((size,), -0.5, requires_grad=True) for size in (6, 5))
+    target = Scored(Sentence([0], [0], True, 1), torch.zeros(1), torch.zeros(0))
+    mistake = Sentence([0], [0] * 6, True, 0, is_judged=True, wrong=slice(3, 4))
+
+    loss_of([target, Scored(mistake, likely, sound)]).backward()
+
+    assert likely.grad.sign().tolist() == [0, 0, 0, 1, 0, 0]
+    assert sound.grad.sign().tolist() == [-1, -1, 1, 1, 1]
 
 
 def test_a_repository_teaches_its_own_voice_and_leaves_no_trace(tmp_path):

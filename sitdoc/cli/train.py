@@ -80,18 +80,20 @@ def train(
     )
 
     from sitdoc.nn.decoding import Writer
-    from sitdoc.nn.loading import load_model
+    from sitdoc.nn.loading import Work, load_model
     from sitdoc.nn.tokens import Vocabulary
     from sitdoc.training.examples import examples_of, one_pass
+    from sitdoc.training.losses import summary_loss
     from sitdoc.training.own_docs import summary_bleu
-    from sitdoc.training.trainer import Plan, Trainer, summary_loss
+    from sitdoc.training.trainer import Plan, Trainer
 
     vocabulary = Vocabulary(files["tokenizer.json"])
     examples, held_out = (examples_of(each, config.voices, vocabulary) for each in rows)
     if not examples or not held_out:
         raise SitdocError(f"too few rows have a target in the {config.voices[0]} voice")
     held_out = random.Random(0).sample(held_out, min(len(held_out), _VALIDATION_EXAMPLES))
-    network = load_model(config, files, checkpoint.weights if checkpoint else None, device)
+    weights = checkpoint.weights if checkpoint else None
+    network = load_model(config, files, weights, device, Work.TRAINING)
     trainer = Trainer(network, config, out)
 
     def show_scores(when: str) -> None:

@@ -8,19 +8,19 @@ from torch import Tensor
 
 from sitdoc.nn.tokens import Encoded
 
-# A token's owner is the field that it belongs to, counted from 0, or one of these.
+# A token's owners are the sentences that it belongs to, with a bit for each.
 SOURCE = -1
-PADDING = -2
+PADDING = 0
 # oneDNN compiles a kernel for each shape of product that it meets, so there should be few.
 _SHAPE_STEP = 16
 
 
-@dataclass(frozen=True)
+@dataclass
 class Run:
-    """Tokens that follow each other in one field, or in the source, of one row."""
+    """Tokens that follow each other in one row, and have the same owners."""
 
     row: int
-    owner: int
+    owners: int
     position: int
     tokens: Sequence[int]
 
@@ -44,7 +44,7 @@ class Tokens:
             count, column = len(run.tokens), widths[run.row]
             ids += run.tokens
             positions += range(run.position, run.position + count)
-            owners += [run.owner] * count
+            owners += [run.owners] * count
             places += [(run.row, column + offset) for offset in range(count)]
             widths[run.row] += count
 
@@ -67,6 +67,25 @@ class Tokens:
     def pack(self, rows: Tensor) -> Tensor:
         """[row, head, column, size] -> [packed, head * size]"""
         return rows.transpose(1, 2).flatten(0, 1).flatten(1).index_select(0, self.slots)
+
+
+def shared_runs(
+    row: int, position: int, sequences: Sequence[Sequence[int]]
+) -> tuple[list[Run], list[list[int]]]:
+    """Return runs of one token that hold a common start once, and each sequence's path in them."""
+    places: dict[tuple[int, int], int] = {}
+    runs: list[Run] = []
+    paths = []
+    for owner, sequence in enumerate(sequences):
+        path = [-1]
+        for offset, token in enumerate(sequence):
+            place = places.setdefault((path[-1], token), len(runs))
+            if place == len(runs):
+                runs.append(Run(row, 0, position + offset, [token]))
+            runs[place].owners |= 1 << owner
+            path.append(place)
+        paths.append(path[1:])
+    return runs, paths
 
 
 def source_batch(batch: Sequence[Encoded], device: torch.device) -> tuple[Tokens, Tensor]:

@@ -35,12 +35,16 @@ class Config:
     encoder_layers: int
     first_adapted_layer: int
     lora_rank: int = 16
+    # Si-SAN layers are spread evenly over the encoder. Their output is a share of the stream,
+    # whose size grows a hundredfold with depth.
+    structure_layers: int = 3
     structure_width: int = 256
     structure_heads: int = 4
+    structure_gain: float = 0.05
     voices: tuple[Part, ...] = (Part.PLAIN,)
     # See `Trust`.
     min_confidence: float = 0.2
-    calibration: dict[str, tuple[float, float]] = field(default_factory=dict)
+    calibration: dict[str, tuple[float, ...]] = field(default_factory=dict)
     # How far training has come, so that it can go on from these two files alone.
     training: dict[str, Any] = field(default_factory=dict)
 
@@ -54,9 +58,10 @@ class Config:
             if (version := values.pop("format")) != FORMAT:
                 raise SitdocError(f"{file} has format {version}, not {FORMAT}: upgrade sitdoc")
             values["voices"] = tuple(map(Part, values["voices"]))
-            values["min_confidence"] = float(values.get("min_confidence", cls.min_confidence))
+            for name in ("min_confidence", "structure_gain"):
+                values[name] = float(values.get(name, getattr(cls, name)))
             lines = dict(values.get("calibration", {})).items()
-            values["calibration"] = {part: (float(a), float(b)) for part, (a, b) in lines}
+            values["calibration"] = {part: tuple(map(float, line)) for part, line in lines}
             config = cls(**values)
             # A cloned project can supply this file.
             for each in fields(cls):

@@ -7,11 +7,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from sitdoc.nn.batching import Tokens
+from sitdoc.nn.checkpoint import Config
+from sitdoc.nn.int8 import Int8Matrix
 from sitdoc.nn.memory import Memory
 
 VIEWS = 3
-# Si-SAN's output is in proportion to the stream, whose size grows a hundredfold with depth.
-_STRUCTURE_GAIN = 0.05
+_LORA_GAIN = 2
+# The feed-forward block's wide states stay in the processor's cache at this many tokens.
+_CHUNK_TOKENS = 512
 
 
 @dataclass(frozen=True)
@@ -76,16 +79,26 @@ class Projection(nn.Module):
         super().__init__()
         self.weight = frozen(outputs, inputs)
         self.rank = rank
+        self.integers: Int8Matrix | None = None
         if rank:
             self.lora_down = nn.Parameter(torch.randn(rank, inputs) / (3 * inputs) ** 0.5)
             self.lora_up = nn.Parameter(torch.zeros(outputs, rank))
 
     def forward(self, x: Tensor) -> Tensor:
-        y = functional.linear(x, self.weight)
+        y = self.integers(x) if self.integers else functional.linear(x, self.weight)
         if not self.rank:
             return y
         low = functional.linear(x, self.lora_down.to(x.dtype))
-        return y.addmm_(low, self.lora_up.to(x.dtype).T, alpha=2)
+        return y.addmm_(low, self.lora_up.to(x.dtype).T, alpha=_LORA_GAIN)
+
+    @torch.no_grad()
+    def round(self, weight: Tensor, for_training: bool) -> None:
+        """Use `weight` as integers. Unless it is to be trained, LoRA goes into it."""
+        if self.rank and not for_training:
+            up, down = self.lora_up.to(weight.dtype), self.lora_down.to(weight.dtype)
+            weight, self.rank = weight.addmm(up, down, alpha=_LORA_GAIN), 0
+        self.integers = Int8Matrix(weight, with_gradient=for_training)
+        del self.weight
 
 
 class PlainLayer(nn.Module):
@@ -113,6 +126,9 @@ class PlainLayer(nn.Module):
         keys, values = self.remember(normed, step)
         attended = attend(queries, keys, values, step.mask)
         x = x + self.o_proj(step.tokens.pack(attended))
+        return torch.cat([self._feed_forward(chunk) for chunk in x.split(_CHUNK_TOKENS)])
+
+    def _feed_forward(self, x: Tensor) -> Tensor:
         normed = self.post_attention_layernorm(x)
         gated = functional.silu(self.gate_proj(normed)) * self.up_proj(normed)
         output: Tensor = x + self.down_proj(gated)
@@ -130,10 +146,11 @@ class SiSAN(nn.Module):
     Adding `log A` to the logits weighs each edge by `A`, and masks what is no edge.
     """
 
-    def __init__(self, shape: Shape, width: int, heads: int) -> None:
+    def __init__(self, shape: Shape, config: Config) -> None:
         super().__init__()
-        hidden = shape.hidden_size
-        self.heads = heads
+        hidden, width = shape.hidden_size, config.structure_width
+        self.heads = config.structure_heads
+        self.gain = config.structure_gain
         self.eps = shape.rms_norm_eps
         # Logarithms, so that the weights stay positive.
         self.log_view_weights = nn.Parameter(torch.zeros(VIEWS))
@@ -145,9 +162,12 @@ class SiSAN(nn.Module):
         projected = functional.linear(x * inverse_rms, self.qkv.to(x.dtype))
         spread = tokens.spread(projected.view(len(x), 3 * self.heads, -1))
         queries, keys, values = spread.chunk(3, dim=1)
-        attended = attend(queries, keys, values, self.log_adjacency(views).to(x.dtype))
+        attended = self.attend(queries, keys, values, views)
         update = functional.linear(tokens.pack(attended), self.out.to(x.dtype))
-        return update * (_STRUCTURE_GAIN / inverse_rms.detach())
+        return update * (self.gain / inverse_rms.detach())
+
+    def attend(self, queries: Tensor, keys: Tensor, values: Tensor, views: Tensor) -> Tensor:
+        return attend(queries, keys, values, self.log_adjacency(views).to(values.dtype))
 
     def log_adjacency(self, views: Tensor) -> Tensor:
         """[row, view, column, column] -> [row, 1, column, column]"""

@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from sitdoc.nn.decoding import Writer
 
 # Raise this when tokens or decoding change, so that cached drafts are not reused.
-_DECODING_VERSION = 1
+_DECODING_VERSION = 2
+# From this many definitions on, integers repay their preparation.
+_LONG_JOB = 12
 
 
 class LazyModel:
@@ -20,6 +22,8 @@ class LazyModel:
         self._name = name
         self._device = device
         self._notify = on_download
+        self._writer: Writer | None = None
+        self._asked = 0
 
     @cached_property
     def identity(self) -> str:
@@ -37,7 +41,14 @@ class LazyModel:
         _ = self._backbone_files
 
     def draft(self, requests: Sequence[Request]) -> Iterator[tuple[int, list[Draft]]]:
-        return self._writer.draft(requests) if requests else iter(())
+        if not requests:
+            return iter(())
+        was_brief = self._asked < _LONG_JOB
+        self._asked += len(requests)
+        if not self._writer or (was_brief and self._asked >= _LONG_JOB):
+            self._writer = None  # two models must not be in memory at once
+            self._writer = self._load()
+        return self._writer.draft(requests)
 
     @cached_property
     def _checkpoint(self) -> Checkpoint:
@@ -47,13 +58,13 @@ class LazyModel:
     def _backbone_files(self) -> dict[str, Path]:
         return self._checkpoint.backbone_files(self._notify)
 
-    @cached_property
-    def _writer(self) -> "Writer":
+    def _load(self) -> "Writer":
         files = self._backbone_files
 
         from sitdoc.nn.decoding import Writer
-        from sitdoc.nn.loading import load_model
+        from sitdoc.nn.loading import Work, load_model
         from sitdoc.nn.tokens import Vocabulary
 
-        model = load_model(self._checkpoint.config, files, self._checkpoint.weights, self._device)
+        checkpoint, work = self._checkpoint, Work.LONG if self._asked >= _LONG_JOB else Work.BRIEF
+        model = load_model(checkpoint.config, files, checkpoint.weights, self._device, work)
         return Writer(model.eval(), Vocabulary(files["tokenizer.json"]))

@@ -3,18 +3,29 @@
 import json
 import re
 from dataclasses import fields
+from enum import Enum, auto
 from pathlib import Path
 
 import torch
-from safetensors import SafetensorError
+from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file
 
 from sitdoc.errors import SitdocError
+from sitdoc.nn.budget import require
 from sitdoc.nn.checkpoint import Config
-from sitdoc.nn.layers import Shape
+from sitdoc.nn.int8 import Int8Matrix, is_fast_on
+from sitdoc.nn.layers import Projection, Shape
 from sitdoc.nn.model import SiT
 
 _NAME_PARTS = re.compile(r"^model\.|self_attn\.|mlp\.")
+
+
+class Work(Enum):
+    """Integers take seconds to prepare, and then halve the time and the memory."""
+
+    BRIEF = auto()
+    LONG = auto()
+    TRAINING = auto()
 
 
 def load_model(
@@ -22,27 +33,47 @@ def load_model(
     backbone_files: dict[str, Path],
     weights: Path | None,
     device_name: str | None = None,
+    work: Work = Work.BRIEF,
     dtype: torch.dtype | None = None,
 ) -> SiT:
     """Load a model; without `weights` it is untrained, and so behaves as its backbone does."""
-    device = pick_device(device_name)
+    device, file = pick_device(device_name), backbone_files["model.safetensors"]
+    # Only in bfloat16 can the backbone be used as it lies in its file.
+    is_brief = work is Work.BRIEF and (dtype or pick_dtype(device) == torch.bfloat16)
+    uses_integers = is_fast_on(device) and not is_brief
     dtype = dtype or pick_dtype(device)
     model = SiT(_read_shape(backbone_files["config.json"]), config)
-    backbone = {
-        _NAME_PARTS.sub("", name).replace("embed_tokens.weight", "embedding"): value.to(
-            device, dtype
-        )
-        for name, value in _read_tensors(backbone_files["model.safetensors"]).items()
+    projections = {
+        f"{name}.weight": module
+        for name, module in model.named_modules()
+        if uses_integers and isinstance(module, Projection)
+    }
+
+    stored = _read_tensors(file)
+    names = {_NAME_PARTS.sub("", n).replace("embed_tokens.weight", "embedding"): n for n in stored}
+    sizes = (
+        stored[theirs].numel() * (1 if ours in projections else dtype.itemsize)
+        for ours, theirs in names.items()
+    )
+    require(sum(sizes), device)
+    state = {
+        ours: stored[theirs] if ours in projections else stored[theirs].to(device, dtype)
+        for ours, theirs in names.items()
     }
     trained = _read_tensors(weights) if weights else model.trained()
+    state |= {name: value.to(device, torch.float32) for name, value in trained.items()}
     try:
-        model.load_state_dict(
-            backbone | {name: value.to(device, torch.float32) for name, value in trained.items()},
-            assign=True,
-        )
+        model.load_state_dict(state, assign=True)
     except RuntimeError as error:
         detail = str(error).split("\n")[1].strip()[:200]
         raise SitdocError(f"{weights} does not fit {config.backbone}: {detail}") from error
+
+    for name, projection in projections.items():
+        # Each is mapped on its own, so that its pages leave memory as soon as it is rounded.
+        with safe_open(file, "pt") as tensors:
+            projection.round(tensors.get_tensor(names[name]).to(dtype), work is Work.TRAINING)
+    if uses_integers and work is not Work.TRAINING:
+        model.integer_logits = Int8Matrix(model.embedding)
     return model
 
 

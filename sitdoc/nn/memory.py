@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from sitdoc.nn.batching import PADDING, SOURCE, Tokens
+from sitdoc.nn.batching import Tokens
 
 _SPARE_COLUMNS = 48
 
@@ -23,7 +23,7 @@ class Memory:
         seen, seeing = self.owners[:, None, :], tokens.owners[:, :, None]
         columns = torch.arange(self.owners.shape[1], device=seen.device)
         is_past = columns <= columns[self._start :, None]
-        return (is_past & ((seen == SOURCE) | ((seen == seeing) & (seen != PADDING))))[:, None]
+        return (is_past & (seen & seeing == seeing))[:, None]
 
     def extend(self, layer: int, keys: Tensor, values: Tensor) -> tuple[Tensor, Tensor]:
         """Add the keys and values of the tokens last admitted, and return the layer's all."""

@@ -1,7 +1,6 @@
 """The Structure-induced Transformer, built around a pretrained decoder."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
@@ -9,11 +8,11 @@ from torch.nn import functional
 
 from sitdoc.nn.batching import Run, Tokens, source_batch
 from sitdoc.nn.checkpoint import Config
+from sitdoc.nn.confidence import ConfidenceHead
+from sitdoc.nn.int8 import Int8Matrix
 from sitdoc.nn.layers import Norm, PlainLayer, Shape, SiSAN, Step, frozen
 from sitdoc.nn.memory import Memory
 from sitdoc.nn.tokens import Encoded
-
-MODULES = 3
 
 
 class SiT(nn.Module):
@@ -27,12 +26,12 @@ class SiT(nn.Module):
         ]
         self.layers = nn.ModuleList(self.plain)
         self.norm = Norm(shape)
-        self.structure = nn.ModuleList(
-            SiSAN(shape, config.structure_width, config.structure_heads) for _ in range(MODULES)
-        )
-        bounds = [config.encoder_layers * module // MODULES for module in range(MODULES + 1)]
-        self.blocks = [self.plain[start:end] for start, end in pairwise(bounds)]
-        self.upper = self.plain[config.encoder_layers :]
+        count, depth = config.structure_layers, config.encoder_layers
+        self.structure = nn.ModuleList(SiSAN(shape, config) for _ in range(count))
+        self.structure_after = {depth * (index + 1) // count - 1: index for index in range(count)}
+        self.lower, self.upper = self.plain[:depth], self.plain[depth:]
+        self.confidence = ConfidenceHead(2 * shape.hidden_size)
+        self.integer_logits: Int8Matrix | None = None
 
     @property
     def device(self) -> torch.device:
@@ -44,25 +43,34 @@ class SiT(nn.Module):
         step = Step.of(tokens, Memory(tokens), self.shape, self.embedding.dtype)
         x = functional.embedding(tokens.ids, self.embedding)
         # A structure-induced module: plain layers give H, Si-SAN gives H', and H + H' goes on.
-        for block, si_san in zip(self.blocks, self.structure, strict=True):
-            for layer in block:
-                x = layer(x, step)
-            x = x + si_san(x, tokens, views)
+        for layer in self.lower:
+            x = layer(x, step)
+            if layer.index in self.structure_after:
+                x = x + self.structure[self.structure_after[layer.index]](x, tokens, views)
         for layer in self.upper:
             layer.remember(layer.input_layernorm(x), step)
         return step.memory
 
     def decode(self, runs: Sequence[Run], memory: Memory) -> Tensor:
-        """Return the state after each token of the runs, in order, and add them to the memory."""
+        """Add the runs to the memory, and return [token, depth, hidden] states, in order.
+
+        The last layer's state has turned towards the next token, so a middle one's comes too.
+        """
         tokens = Tokens.of(runs, len(memory.owners), self.device)
         step = Step.of(tokens, memory, self.shape, self.embedding.dtype)
         x = functional.embedding(tokens.ids, self.embedding)
-        for layer in self.plain:
-            x = layer(x, step)
-        return x[: sum(len(run.tokens) for run in runs)]
+        states, middle = [], len(self.plain) * 2 // 3
+        for layers in (self.plain[:middle], self.plain[middle:]):
+            for layer in layers:
+                x = layer(x, step)
+            states.append(x)
+        return torch.stack(states, 1)[: sum(len(run.tokens) for run in runs)]
 
     def logits(self, states: Tensor) -> Tensor:
-        return functional.linear(self.norm(states), self.embedding).float()
+        normed = self.norm(states[:, -1])
+        if self.integer_logits:
+            return self.integer_logits(normed).float()
+        return functional.linear(normed, self.embedding).float()
 
     def trained(self) -> dict[str, nn.Parameter]:
         """Return what a checkpoint holds: everything that is not the backbone's."""

@@ -86,6 +86,12 @@ class Vocabulary:
     def answer(self, text: str) -> list[int]:
         return [*self._ids(f" {text}"), self.end]
 
+    def word_in_answer(self, text: str, start: int) -> slice:
+        """Return which of an answer's tokens spell the word that starts at a character."""
+        end = start + len(text[start:].partition(" ")[0].rstrip(".,") or ".")
+        first = len(self._ids(f" {text[:start]}".rstrip()))
+        return slice(first, max(len(self._ids(f" {text[:end]}")), first + 1))
+
     def text(self, tokens: list[int]) -> str:
         return str(self._tokenizer.decode(tokens))
 

@@ -10,7 +10,7 @@ from sitdoc.folders import path_in_project
 from sitdoc.pipeline.reading import compared
 from sitdoc.results import Outcome, Status
 from sitdoc.selection import Selection
-from sitdoc.summarize.request import Draft, Field, Part, Request, fields_of, request_for
+from sitdoc.summarize.request import MAX_FIELDS, Draft, Field, Part, Request, fields_of, request_for
 from sitdoc.syntax.definition import Definition, Slot
 from sitdoc.syntax.extract import ParsedFile
 
@@ -47,7 +47,7 @@ class Job:
         path = path_in_project(self.parsed.source.path)
         wants_fields = self.parsed.language.has_fields and not self.settings.summary_only
         if isinstance(place, Drift):
-            fields = tuple(Field(Part.PARAMETER, each.name) for each in place.missing)
+            fields = tuple(Field(Part.PARAMETER, each.name) for each in place.missing[:MAX_FIELDS])
         else:
             fields = (*map(Field, voices), *(fields_of(definition) if wants_fields else ()))
         return request_for(self.parsed, definition, path, fields)

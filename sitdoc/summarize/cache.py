@@ -93,7 +93,9 @@ class CachedModel(Relay):
             self._notify(f"The cache {self._file} {fault}.")
 
 
-def _draft(text: object, confidence: float, shorter: list[Any]) -> Draft:
+def _draft(text: object, confidence: float, shorter: list[Any], least_likely: float) -> Draft:
     if not isinstance(text, str):
         raise TypeError("a draft is text")
-    return Draft(text, float(confidence), tuple(_draft(*each) for each in shorter))
+    return Draft(
+        text, float(confidence), tuple(_draft(*each) for each in shorter), float(least_likely)
+    )

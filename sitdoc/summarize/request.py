@@ -1,6 +1,7 @@
 """What the model is asked, and what it answers."""
 
 import math
+import operator
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
@@ -14,8 +15,9 @@ from sitdoc.syntax.extract import ParsedFile
 # How many requests to hand the model at once: batches fill up, and few trees are held.
 GROUP_SIZE = 128
 # A longer list is one that the model cannot see whole, so the doc gets a summary alone.
-_MAX_FIELDS = 40
+MAX_FIELDS = 40
 _MAX_CONTEXT_LINE = 120
+_TINY = 1e-6
 
 
 class Part(StrEnum):
@@ -52,10 +54,18 @@ class Request:
 @dataclass(frozen=True)
 class Draft:
     text: str
-    # The probability of its least likely token.
+    # The confidence head's estimate that it is true.
     confidence: float
     # Sentences that stop earlier, for when this one is too long.
     shorter: tuple["Draft", ...] = ()
+    # The probability of its least likely token.
+    least_likely: float = 1
+
+    @property
+    def signs(self) -> tuple[float, float, float]:
+        """The head's log-odds, the least likely token's logarithm, and a constant."""
+        odds = (self.confidence + _TINY) / (1 - self.confidence + _TINY)
+        return math.log(odds), math.log(self.least_likely + _TINY), 1
 
 
 @dataclass(frozen=True)
@@ -64,8 +74,7 @@ class Trust:
 
     # The confidence under which a draft is withheld. 0 turns the fact checks off too.
     threshold: float
-    # For each part, a slope and an intercept: the log-odds that a draft is true, against the
-    # logarithm of its least likely token's probability.
+    # For each part, the weights of a draft's `signs` in the log-odds that it is true.
     calibration: Mapping[str, Sequence[float]] = field(default_factory=dict)
 
     def at(self, threshold: float | None) -> "Trust":
@@ -73,10 +82,10 @@ class Trust:
 
     def confidence(self, part: Part, draft: Draft) -> float:
         """Return the chance that a draft is true or, if uncalibrated, its own confidence."""
-        if part not in self.calibration or not draft.confidence:
+        if part not in self.calibration:
             return draft.confidence
-        slope, intercept = self.calibration[part]
-        return (1 + math.tanh((slope * math.log(draft.confidence) + intercept) / 2)) / 2
+        log_odds = sum(map(operator.mul, self.calibration[part], draft.signs))
+        return (1 + math.tanh(log_odds / 2)) / 2
 
 
 class Model(Protocol):
@@ -130,7 +139,7 @@ def fields_of(definition: Definition) -> tuple[Field, ...]:
     if signature.yields:
         fields.append(Field(Part.YIELDS))
     fields += [Field(Part.RAISES, name) for name in signature.raises]
-    return tuple(fields) if len(fields) <= _MAX_FIELDS else ()
+    return tuple(fields) if len(fields) <= MAX_FIELDS else ()
 
 
 def context_of(path: PurePath, owner: str) -> str:

@@ -33,6 +33,17 @@ class Row:
     targets: Targets
 
 
+class Judgement(NamedTuple):
+    """A judge's view of one sentence that a model wrote."""
+
+    text: str
+    # false, thin or good
+    verdict: str
+    # For a false one: the character at which it goes wrong, and perhaps a true version.
+    wrong_from: int | None = None
+    corrected: str | None = None
+
+
 def write_rows(rows: Iterable[Row], file: Path) -> None:
     with file.open("w", encoding="utf-8") as out:
         for row in rows:
@@ -59,8 +70,22 @@ def read_rows(file: Path) -> Iterator[Row]:
 
 def model_labels() -> dict[Key, Targets]:
     """Return the model-labelled targets, which are stored by key and without the code."""
-    files = sorted(Path(str(resources.files(__package__) / "labels")).glob("*.jsonl"))
-    return {Key(*record["key"]): _targets(record) for f in files for record in read_records(f)}
+    return {Key(*record["key"]): _targets(record) for record in _stored("labels")}
+
+
+def judged_drafts() -> dict[Key, list[tuple[Field, Judgement]]]:
+    """Return what earlier checkpoints wrote for training rows, with model-labelled verdicts."""
+    return {
+        Key(*record["key"]): [
+            (_field(field), Judgement(*rest)) for field, *rest in record["drafts"]
+        ]
+        for record in _stored("verdicts")
+    }
+
+
+def _stored(folder: str) -> Iterator[dict[str, Any]]:
+    for file in sorted(Path(str(resources.files(__package__) / folder)).glob("*.jsonl")):
+        yield from read_records(file)
 
 
 def read_records(file: Path) -> Iterator[dict[str, Any]]:

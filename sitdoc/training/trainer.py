@@ -1,4 +1,4 @@
-"""Trains Si-SAN and LoRA, saving as it goes so that a run can be stopped and resumed."""
+"""Trains Si-SAN, LoRA and the head, saving as it goes so that a run can be stopped and resumed."""
 
 import time
 from collections.abc import Iterator
@@ -8,21 +8,18 @@ from pathlib import Path
 
 import torch
 from safetensors.torch import load_file, save
-from torch import Tensor
-from torch.nn import functional
 
-from sitdoc.nn.batching import Run
 from sitdoc.nn.checkpoint import CONFIG, WEIGHTS, Config
 from sitdoc.nn.model import SiT
-from sitdoc.training.examples import Example, endless_batches, one_pass
+from sitdoc.training.examples import Example, endless_batches
+from sitdoc.training.losses import loss_of, score
 
 # Large, and not needed to use a checkpoint: without it, training goes on with a new warm-up.
 OPTIMIZER = "optimizer.safetensors"
 _WARM_UP_STEPS = 15
 _SAVE_SECONDS = 180
-_FIELD_WEIGHT = 0.5
-# Three numbers in each layer have to move much further than a matrix's entries do.
-_VIEW_RATE_FACTOR = 20
+# A handful of numbers have to move much further than a matrix's entries do.
+_RATE_FACTORS = {"log_view_weights": 20, "choice_weights": 20, "confidence.out": 10}
 
 
 @dataclass
@@ -45,31 +42,6 @@ class Plan:
         return max(by_steps, progress.minutes / self.minutes if self.minutes else 0)
 
 
-def loss_of(model: SiT, batch: list[Example]) -> tuple[Tensor, Tensor]:
-    """Return each target token's loss, and whether it is a summary's."""
-    runs, targets, is_summary = [], [], []
-    places: list[int] = []
-    packed = 0
-    for row, example in enumerate(batch):
-        fields = zip(example.encoded.cues, example.answers, example.is_summary, strict=True)
-        for owner, (cue, answer, summary) in enumerate(fields):
-            runs.append(Run(row, owner, len(example.encoded.source), cue + answer[:-1]))
-            packed += len(runs[-1].tokens)
-            places += range(packed - len(answer), packed)
-            targets += answer
-            is_summary += [summary] * len(answer)
-    states = model.decode(runs, model.encode([example.encoded for example in batch]))
-    expected = torch.tensor(targets, device=model.device)
-    losses = functional.cross_entropy(model.logits(states[places]), expected, reduction="none")
-    return losses, torch.tensor(is_summary, device=model.device)
-
-
-@torch.no_grad()
-def summary_loss(model: SiT, examples: list[Example]) -> float:
-    scored = (loss_of(model, batch) for batch in one_pass(examples, seed=0))
-    return torch.cat([losses[is_summary] for losses, is_summary in scored]).mean().item()
-
-
 class Trainer:
     def __init__(self, model: SiT, config: Config, out: Path) -> None:
         self.model = model
@@ -78,7 +50,7 @@ class Trainer:
         self.progress = Progress(**config.training)
         self.weights = model.trained()
         groups = [
-            {"params": [value], "factor": _VIEW_RATE_FACTOR if "view_weights" in name else 1}
+            {"params": [value], "factor": _rate_factor(name)}
             for name, value in self.weights.items()
         ]
         self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0, fused=True)
@@ -126,11 +98,13 @@ class Trainer:
         for group in self.optimizer.param_groups:
             group["lr"] = plan.learning_rate * group["factor"] * warmth * decay
 
-        losses, is_summary = loss_of(self.model, batch)
-        weights = torch.where(is_summary, 1, _FIELD_WEIGHT)
-        loss = (losses * weights).sum() / weights.sum()
+        loss = loss_of(score(self.model, batch))
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(self.weights.values(), 1)
         self.optimizer.step()
         self.optimizer.zero_grad()
         return loss.item()
+
+
+def _rate_factor(name: str) -> int:
+    return next((factor for end, factor in _RATE_FACTORS.items() if name.endswith(end)), 1)

@@ -1,0 +1,1 @@
+"""Puts the paper's claims to the test, on a small backbone."""

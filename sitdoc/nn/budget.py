@@ -1,0 +1,34 @@
+"""How many tokens a batch may hold, given the memory that is free."""
+
+import psutil
+import torch
+
+from sitdoc.errors import SitdocError
+from sitdoc.nn.model import SiT
+
+# Larger batches are no faster.
+_MAX_BYTES = 1 << 30
+_MAX_TOKENS = 6000
+# While the code is read, each token also has about this many vectors of the hidden size.
+_WORKING_VECTORS = 16
+
+
+def batch_tokens(model: SiT) -> int:
+    shape = model.shape
+    remembered = 2 * shape.num_hidden_layers * shape.num_key_value_heads * shape.head_size
+    per_token = (remembered + _WORKING_VECTORS * shape.hidden_size) * model.embedding.itemsize
+    return min(_MAX_TOKENS, min(_MAX_BYTES, free_bytes(model.device) // 3) // per_token)
+
+
+def require(size: int, device: torch.device) -> None:
+    if size > (free := free_bytes(device)):
+        raise SitdocError(
+            f"the model needs {size / 1e9:.1f} GB of memory on the {device.type.upper()}, and "
+            f"{free / 1e9:.1f} GB is free; close other programs, or use a smaller --model"
+        )
+
+
+def free_bytes(device: torch.device) -> int:
+    if device.type == "cuda":
+        return torch.cuda.mem_get_info(device)[0]
+    return int(psutil.virtual_memory().available + psutil.swap_memory().free)

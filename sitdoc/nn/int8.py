@@ -1,0 +1,80 @@
+"""Matrix products in 8-bit integers, which an x86 CPU does at least twice as fast as floats."""
+
+import platform
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import torch
+from torch import Tensor
+
+# Rotating each block of channels spreads a backbone's few huge values over their neighbours.
+_BLOCK = 64
+# oneDNN is only fast with unsigned inputs, so they are shifted.
+_ZERO = 128
+# One level is spared, since scaling in bfloat16 can overshoot.
+_LEVELS = 126
+
+
+def is_fast_on(device: torch.device) -> bool:
+    is_x86 = platform.machine().lower() in ("x86_64", "amd64")
+    return device.type == "cpu" and is_x86 and torch.backends.cpu.get_cpu_capability() != "DEFAULT"
+
+
+class Int8Matrix:
+    """Stands in for `functional.linear(x, weight)`, gradient included."""
+
+    def __init__(self, weight: Tensor, with_gradient: bool = False) -> None:
+        integers, inverse_steps = _rounded(weight, _weight_levels())
+        self._packed = torch.ops.onednn.qlinear_prepack(integers, None)
+        self._steps = inverse_steps.flatten().float().reciprocal()
+        self._zeros = torch.zeros(len(weight), dtype=torch.long)
+        self.transposed = Int8Matrix(weight.T) if with_gradient else None
+
+    def __call__(self, x: Tensor) -> Tensor:
+        apply: Callable[..., Tensor] = _Product.apply
+        return apply(x, self) if x.requires_grad else self.times(x)
+
+    def times(self, x: Tensor) -> Tensor:
+        integers, inverse_steps = _rounded(x, _LEVELS)
+        shifted = integers.view(torch.uint8).bitwise_xor_(_ZERO)
+        product: Tensor = torch.ops.onednn.qlinear_pointwise(
+            *(shifted, 1.0, _ZERO, self._packed, self._steps, self._zeros),
+            *(None, 1.0, 0, x.dtype, "none", [], ""),
+        )
+        return product.div_(inverse_steps)
+
+
+class _Product(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, x: Tensor, matrix: Int8Matrix) -> Tensor:
+        context.matrix = matrix
+        return matrix.times(x)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
+        return context.matrix.transposed.times(gradient), None
+
+
+def _rounded(rows: Tensor, levels: int) -> tuple[Tensor, Tensor]:
+    """Return the rotated rows as integers, and what each was multiplied by."""
+    rotated = (rows.reshape(-1, _BLOCK) @ _rotation(rows.dtype)).view(rows.shape)
+    inverse_steps = levels / rotated.abs().amax(1, keepdim=True).clamp_(min=1e-20)
+    return rotated.mul_(inverse_steps).round_().to(torch.int8), inverse_steps
+
+
+def _weight_levels() -> int:
+    """Without VNNI, pairs of products are summed in 16 bits, which full weights would overflow."""
+    uses_avx512 = torch.backends.cpu.get_cpu_capability() == "AVX512"
+    has_vnni = uses_avx512 and torch.cpu.get_capabilities().get("avx512_vnni")
+    return _LEVELS if has_vnni else _LEVELS // 2
+
+
+@cache
+@torch.inference_mode(False)
+def _rotation(dtype: torch.dtype) -> Tensor:
+    """Return a Hadamard matrix, which is its own inverse."""
+    matrix = torch.ones(1, 1)
+    while len(matrix) < _BLOCK:
+        matrix = torch.kron(matrix, torch.tensor([[1.0, 1.0], [1.0, -1.0]]))
+    return torch.div(matrix, _BLOCK**0.5).to(dtype)
