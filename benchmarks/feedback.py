@@ -1,6 +1,6 @@
 """A round of learning from mistakes: a model drafts, a judge marks, and `sitdoc train` learns.
 
-Without `--record`, it drafts for labelled rows that have no verdicts yet, and writes sheets into
+Without `--record`, it drafts for training rows that have no verdicts yet, and writes sheets into
 the folder. The judge answers each in SHEET.out, by sitdoc/training/verdicts/README.md. `--record`
 stores the answers, and makes the folder a corpus of those rows and a checkpoint at step 0.
 Usage: python -m benchmarks.feedback FOLDER [--model M] [--rows N] [--record]
@@ -61,8 +61,12 @@ def request_of(row: Row, voices: tuple[Part, ...]) -> Request:
 
 
 def draft(folder: Path, checkpoint: Checkpoint, count: int) -> None:
-    wanted = model_labels().keys() - judged_drafts().keys()
-    rows = [row for row in read_rows(CORPUS / "train.jsonl") if row.key in wanted]
+    labels, verdicts, voice = model_labels(), judged_drafts(), Field(checkpoint.config.voices[0])
+    rows = [
+        row
+        for row in read_rows(CORPUS / "train.jsonl")
+        if voice in {**row.targets, **labels.get(row.key, {})} and row.key not in verdicts
+    ]
     rows = random.Random(0).sample(rows, min(count, len(rows)))
     files, config = checkpoint.backbone_files(print), checkpoint.config
     model = load_model(config, files, checkpoint.weights, work=Work.LONG)
