@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
@@ -38,19 +39,41 @@ def in_order(
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
     from multiprocessing import get_context
 
-    try:
-        pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker, gc.get_threshold())
-    except (OSError, NotImplementedError):  # some containers have no semaphores
+    with _no_imports_from_here():
+        try:
+            context = get_context("spawn")
+            pool = ProcessPoolExecutor(workers, context, _start_worker, gc.get_threshold())
+        except (OSError, NotImplementedError):  # some containers have no semaphores
+            pool = None
+    if not pool:
         yield from map(work, tasks)
         return
+    chunks = (tasks[start : start + _CHUNK] for start in range(0, len(tasks), _CHUNK))
     try:
-        with _ctrl_c_held_back():
-            results = pool.map(work, tasks, chunksize=_CHUNK)
-        yield from results
+        # `pool.map` cancels from this thread, which crashes the pool's own if a worker dies too.
+        with _no_imports_from_here(), _ctrl_c_held_back():
+            pending = deque(pool.submit(_work_through, work, chunk) for chunk in chunks)
+        while pending:
+            yield from pending.popleft().result()
     except BrokenProcessPool as error:
         raise SitdocError("a worker process was ended, perhaps for lack of memory") from error
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _work_through(work: Callable[[Task], Result], chunk: Sequence[Task]) -> list[Result]:
+    return list(map(work, chunk))
+
+
+@contextmanager
+def _no_imports_from_here() -> Iterator[None]:
+    """Processes start as `python -c`, which would run a project's `signal.py` as its own."""
+    before = os.environ.get("PYTHONSAFEPATH", "")
+    os.environ["PYTHONSAFEPATH"] = "1"
+    try:
+        yield
+    finally:
+        os.environ["PYTHONSAFEPATH"] = before  # empty counts as unset
 
 
 @contextmanager

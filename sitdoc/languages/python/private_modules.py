@@ -37,7 +37,8 @@ def _public_code(package: Path) -> bytes:
     modules = []
     for file in sorted(package.glob("[!_]*.py")):
         with suppress(OSError):
-            modules.append(read_capped(file))
+            if file.is_file():  # reading a named pipe would never end
+                modules.append(read_capped(file))
     return b"\n".join(modules)
 
 
