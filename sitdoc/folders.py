@@ -28,6 +28,13 @@ def cache_folder() -> Path:
     return user_cache_path("sitdoc", appauthor=False)
 
 
+def make_private(folder: Path) -> None:
+    """Make a folder, and those above it that are missing, for the user alone."""
+    if not os.path.lexists(folder.parent) and folder.parent != folder:
+        make_private(folder.parent)
+    folder.mkdir(mode=0o700, exist_ok=True)
+
+
 def repository_root(folder: Path) -> Path | None:
     return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)
 

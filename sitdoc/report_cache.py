@@ -13,8 +13,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from sitdoc.atomic import clear_leftovers, temporary_in
 from sitdoc.config import Settings
+from sitdoc.file_cache import FileCache
 from sitdoc.findings import Coverage, FileReport, Finding, Rule
 from sitdoc.results import Outcome, Status
 from sitdoc.syntax.neighbours import Look
@@ -30,8 +30,7 @@ class ReportCache:
     """One file in `home` holds the reports on one folder's files, which share many looks."""
 
     def __init__(self, home: Path) -> None:
-        self._home = home
-        self._version = _version()
+        self._files = FileCache(home, _version())
         self._shelf = cache(self._load)
         self._holds = cache(Look.still_holds)
         self._changed: set[str] = set()
@@ -49,12 +48,9 @@ class ReportCache:
             self._changed.add(folder)
 
     def save(self) -> None:
-        if self._changed:
+        for folder in self._changed:
             with suppress(OSError):
-                self._home.mkdir(mode=0o700, parents=True, exist_ok=True)
-                clear_leftovers(self._home)
-                for folder in self._changed:
-                    self._store(folder)
+                self._store(folder)
 
     def _store(self, folder: str) -> None:
         names = set(os.listdir(folder))  # noqa: PTH208
@@ -65,25 +61,12 @@ class ReportCache:
             if key.partition("/")[0] in names
         }
         body = json.dumps([list(numbers), rows], separators=(",", ":")).encode()
-        with temporary_in(self._home) as temporary:
-            temporary.write_bytes(self._seal(folder, body) + b"\n" + body)
-            temporary.replace(self._file(folder))
+        self._files.put(folder, body)
 
     def _load(self, folder: str) -> _Shelf:
-        with suppress(OSError):
-            seal, _, body = self._file(folder).read_bytes().partition(b"\n")
-            if seal == self._seal(folder, body):
-                listed, rows = json.loads(body)
-                looks = list(map(Look._make, listed))
-                return {key: ([looks[n] for n in row[0]], row[1]) for key, row in rows.items()}
-        return {}
-
-    def _file(self, folder: str) -> Path:
-        return self._home / hashlib.sha256(os.fsencode(folder)).hexdigest()[:32]
-
-    def _seal(self, folder: str, body: bytes) -> bytes:
-        """Return a checksum that fails for a damaged file, and for another version's."""
-        return hashlib.sha256(self._version + os.fsencode(folder) + body).hexdigest().encode()
+        listed, rows = json.loads(body) if (body := self._files.get(folder)) else ([], {})
+        looks = list(map(Look._make, listed))
+        return {key: ([looks[n] for n in row[0]], row[1]) for key, row in rows.items()}
 
 
 def _address(path: Path, settings: Settings) -> tuple[str, str]:

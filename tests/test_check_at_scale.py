@@ -125,19 +125,41 @@ def test_workers_give_the_same_reports_in_the_same_order(tmp_path):
     assert reports(cores=2) == reports(cores=1)
 
 
+def test_workers_run_none_of_the_projects_modules(tmp_path):
+    save(tmp_path, {"signal.py": "open('ran', 'w').close()\n"})
+    code = "from sitdoc.pipeline.parallel import in_order; print(sum(in_order(abs, [-1] * 200, 2)))"
+    # As for the installed command, the current folder is not on the parent's own path.
+    command = [sys.executable, "-c", f"import sys; sys.path.remove(''); {code}"]
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True).stdout.strip() == b"200"
+    assert not (tmp_path / "ran").exists()
+
+
 if sys.platform != "win32":
+
+    def test_the_cache_is_for_its_user_alone(tmp_path):
+        save(tmp_path, {"a.py": STALE})
+        assert findings(tmp_path)
+        folders = [each for each in Path(os.environ["XDG_CACHE_HOME"]).rglob("*") if each.is_dir()]
+        assert {folder.stat().st_mode & 0o777 for folder in folders} == {0o700}
+
+    def test_a_named_pipe_beside_a_module_is_not_read(tmp_path):
+        save(tmp_path, {"p/__init__.py": "", "p/_a.py": "def f(): pass\n"})
+        os.mkfifo(tmp_path / "p/pipe.py")
+        assert sitdoc("check", cwd=tmp_path, timeout=60).returncode == 0
+
     ENDLESS = """
 import time
+from sitdoc.cli import console, halting
 from sitdoc.pipeline.parallel import in_order
-try:
+halting.install()
+with console.closing():
     for _ in in_order(time.sleep, [0.01] * 100_000, cores=2):
         print(flush=True)
-except KeyboardInterrupt:
-    pass
 """
 
     @pytest.mark.parametrize(
-        ("send", "number"), [(os.killpg, signal.SIGINT), (os.kill, signal.SIGKILL)]
+        ("send", "number"),
+        [(os.killpg, signal.SIGINT), (os.killpg, signal.SIGTERM), (os.kill, signal.SIGKILL)],
     )
     def test_no_worker_outlives_its_parent(send, number):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}

@@ -9,6 +9,7 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
+from sitdoc.folders import make_private
 from sitdoc.summarize.request import Draft, Model, Relay, Request
 
 _TABLE = "CREATE TABLE IF NOT EXISTS drafts (key BLOB PRIMARY KEY, drafts TEXT)"
@@ -63,7 +64,7 @@ class CachedModel(Relay):
 
     def _connect(self) -> sqlite3.Connection:
         """Open it for one use, since another run may put a new file in its place."""
-        self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_private(self._file.parent)
         database = sqlite3.connect(self._file, isolation_level=None)
         try:
             database.execute("PRAGMA synchronous = OFF")
