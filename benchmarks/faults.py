@@ -85,8 +85,7 @@ class Trials:
                 with suppress(ProcessLookupError):
                     os.kill(run.process.pid, number)
             status, messages = run.wait()
-            is_exiting = number != signal.SIGKILL and status == -number
-            if status != 0 and not (is_exiting and self._scene.files() == self._new):
+            if status != 0:
                 return status, messages
 
 

@@ -10,6 +10,8 @@ from pathlib import Path
 _SUFFIX = ".sitdoc-tmp"
 # In seconds. A run that is suspended, or another program's lock, must not hold this run up.
 _PATIENCE = 2
+# Where that has run out once, it is not spent again for each file.
+_waited_in_vain: set[Path] = set()
 
 
 @contextmanager
@@ -55,18 +57,21 @@ def _turn(folder: Path) -> Iterator[bool]:
             with suppress(OSError):
                 handle = os.open(folder, os.O_RDONLY)
                 stack.callback(os.close, handle)
-                is_alone = _lock(handle)
+                is_alone = _lock(handle, 0 if folder in _waited_in_vain else _PATIENCE)
+        if not is_alone:
+            _waited_in_vain.add(folder)
         yield is_alone
 
 
 if sys.platform != "win32":
     import fcntl
 
-    def _lock(handle: int) -> bool:
-        deadline = time.monotonic() + _PATIENCE
-        while time.monotonic() < deadline:
+    def _lock(handle: int, patience: float) -> bool:
+        deadline = time.monotonic() + patience
+        while True:
             with suppress(BlockingIOError):
                 fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
                 return True
+            if time.monotonic() >= deadline:
+                return False
             time.sleep(0.005)
-        return False

@@ -2,11 +2,13 @@
 
 import errno
 import fcntl
+import gc
 import os
 import signal
 import subprocess
 import sys
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -96,6 +98,31 @@ def test_a_signal_that_a_library_disguises_is_still_named(scene):
     assert Run(scene, model=Wrapping).wait() == (143, f"Ended by SIGTERM. {count}\n")
 
 
+def after_exit(number):
+    """Send a signal once the command has ended, as the interpreter starts to shut down."""
+    gc.freeze = partial(signal.raise_signal, number)
+
+
+@only("fetch")
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_finished_run_keeps_its_status(scene, number):
+    assert Run(scene, partial(after_exit, number)).wait()[0] == 0
+
+
+def on_opening(name, number):
+    def hook(event, arguments):
+        if event == "open" and str(arguments[0]).endswith(name):
+            signal.raise_signal(number)
+
+    sys.addaudithook(hook)
+
+
+@only("annotate")
+def test_a_halted_check_claims_no_coverage(scene):
+    run = Run(scene, partial(on_opening, "m1.py", signal.SIGTERM), arguments=["check"])
+    assert run.wait() == (143, "Ended by SIGTERM.\n")
+
+
 def ignore_hangups():
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
 
@@ -126,7 +153,9 @@ def test_only_a_dead_runs_temporary_file_is_cleared(tmp_path, monkeypatch):
 
 def test_signals_at_random_times(tmp_path):
     for counts in measure(6, seed=0, folder=tmp_path, files=3).values():
-        assert not any(counts[fault] for fault in ("Damaged", "Litter", "Rerun differs"))
+        assert not any(
+            counts[fault] for fault in ("Damaged", "No cause", "Litter", "Rerun differs")
+        )
 
 
 def test_a_full_disk(scene):
@@ -200,6 +229,14 @@ def test_another_programs_lock_on_the_folder_only_delays_a_run(scene):
     finally:
         os.close(handle)
     assert (scene.root / "m0.py").read_bytes() == scene.new[scene.root / "m0.py"]
+
+
+def test_a_lock_that_stays_is_waited_for_once(tmp_path, monkeypatch):
+    monkeypatch.setattr(atomic, "_PATIENCE", 0.01)
+    with temporary_in(tmp_path):
+        assert atomic.create_file(tmp_path / "a", Path.touch)
+        monkeypatch.setattr("time.sleep", lambda seconds: pytest.fail("it waited again"))
+        assert atomic.create_file(tmp_path / "b", Path.touch)
 
 
 def impatient():

@@ -60,7 +60,7 @@ def main() -> None:
     # But a tree is freed only then, so looking more seldom still would cost memory.
     gc.set_threshold(30_000)
     try:
-        with console.closing():
+        with console.closing(), halting.until_finished():
             halting.install()
             console.set_up()
             _load_commands()

@@ -56,7 +56,12 @@ def check(
     settings = options.settings_for(paths, all=all, exclude=exclude)
     found = options.files_for(paths, settings, selection, is_hook)
     verdict = _Verdict(fail_under, len(found.unreadable))
-    with console.closing(lambda: verdict.closing_count() if found.files else ""):
+
+    def closing_count() -> str:
+        # The coverage of a run that was halted would be that of a part, or 100% of nothing.
+        return verdict.closing_count() if 0 < len(found.files) == len(verdict.reports) else ""
+
+    with console.closing(closing_count):
         cache_in = None if no_cache else cache_folder() / "reports"
         for report in pipeline.check(
             found.files, settings, selection, cache_in=cache_in, cores=usable_cores()

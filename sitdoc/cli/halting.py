@@ -5,6 +5,8 @@ import io
 import os
 import signal
 import sys
+from collections.abc import Callable, Container, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, TextIO
 
 if TYPE_CHECKING:
@@ -13,6 +15,8 @@ if TYPE_CHECKING:
 # As a shell reports SIGINT and SIGPIPE.
 INTERRUPTED = 130
 PIPE_CLOSED = 141
+
+_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
 
 
 class Halt(SystemExit):
@@ -39,8 +43,7 @@ def halt_behind(error: BaseException | None) -> Halt | None:
 
 def install() -> None:
     """From here on, raise `Halt` for SIGTERM, SIGHUP and any failure to write to stdout."""
-    for number in _heeded("SIGTERM", "SIGHUP"):
-        signal.signal(number, _on_signal)
+    _answer(("SIGTERM", "SIGHUP"), _on_signal)
     # Python gives None for a stream that was closed before it started.
     sys.stdout, sys.stderr = (stream or _nowhere() for stream in (sys.stdout, sys.stderr))
     if isinstance(out := sys.stdout, io.TextIOWrapper) and not out.isatty():
@@ -50,16 +53,28 @@ def install() -> None:
         sys.stdout = io.TextIOWrapper(buffer, out.encoding, out.errors, line_buffering=is_prompt)
 
 
+@contextmanager
+def until_finished() -> Iterator[None]:
+    """Once a command has exited by itself and its output is out, no signal changes its status."""
+    try:
+        yield
+    except SystemExit as ending:
+        if not halt_behind(ending):
+            sys.stdout.flush()
+            _answer(_SIGNALS, signal.SIG_IGN)
+        raise
+
+
 def release_signals() -> None:
     """With nothing left to clear away, let a signal end the process without a traceback."""
-    for number in _heeded("SIGINT", "SIGTERM", "SIGHUP"):
-        signal.signal(number, signal.SIG_DFL)
+    _answer(_SIGNALS, signal.SIG_DFL)
 
 
-def _heeded(*names: str) -> list[signal.Signals]:
+def _answer(names: Container[str], how: Callable[[int, object], None] | signal.Handlers) -> None:
     # Windows has no SIGHUP, and nohup has it ignored.
-    known = (number for number in signal.Signals if number.name in names)
-    return [number for number in known if signal.getsignal(number) != signal.SIG_IGN]
+    for number in signal.Signals:
+        if number.name in names and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, how)
 
 
 def discard(stream: TextIO | io.FileIO) -> None:
