@@ -4,7 +4,7 @@
   description: Write docs for the functions that this commit changes.
   entry: sitdoc annotate --inplace --hook
   language: python
-  files: &sources \.(py|[cm]?[jt]s|[jt]sx|java|go|rs|rb|php)$
+  files: &sources (?i)\.(py|[cm]?[jt]s|[jt]sx|java|go|rs|rb|php)$
   require_serial: true
   # So that withheld docs are named also when the hook passes.
   verbose: true

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from sitdoc.errors import SitdocError
 from sitdoc.folders import has_manifest, is_junction, repository_root
-from sitdoc.languages import SUFFIXES
+from sitdoc.languages import is_source
 
 if TYPE_CHECKING:
     from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
@@ -136,7 +136,7 @@ class _Walk:
                 self._add(file, top)
         elif is_ignored:
             self.found.passed_over[path] = IGNORED
-        elif path.suffix not in SUFFIXES or (path.exists() and not path.is_file()):
+        elif not is_source(path) or (path.exists() and not path.is_file()):
             self.found.passed_over[path] = "it is not in a language that sitdoc reads"
         else:
             self._add(path, top)
@@ -162,8 +162,8 @@ class _Walk:
         for parent, folders, names in os.walk(start, onerror=unreadable):
             wanted = (name for name in folders if is_wanted(Path(parent, name), True))
             folders[:] = sorted(name for name in wanted if not is_junction(Path(parent, name)))
-            files = (Path(parent, name) for name in sorted(names) if name.endswith(SUFFIXES))
-            yield from (f for f in files if f.suffix and is_wanted(f, False) and f.is_file())
+            files = (Path(parent, name) for name in sorted(names))
+            yield from (f for f in files if is_source(f) and is_wanted(f, False) and f.is_file())
 
     def _is_on_route(self, path: Path) -> bool:
         return self._route is None or path in self._route

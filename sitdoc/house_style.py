@@ -111,7 +111,7 @@ def _ruff_tables(folder: Path) -> Iterator[dict[str, Any]]:
 
 @cache
 def _usual_style(root: Path) -> str:
-    files = [file for file in discover([root]).files if file.suffix == ".py"]
+    files = [file for file in discover([root]).files if file.suffix.lower() == ".py"]
     votes = Counter({PYTHON_STYLES[0]: 0})
     for file in files[:: len(files) // _SAMPLED_FILES + 1]:
         with suppress(OSError):

@@ -10,7 +10,7 @@ from pathlib import Path
 from sitdoc.config import Settings
 from sitdoc.errors import FileError, suggestion
 from sitdoc.git import Difference, Repository
-from sitdoc.languages import SUFFIXES, language_of
+from sitdoc.languages import is_source, language_of
 from sitdoc.syntax.definition import Definition
 from sitdoc.syntax.extract import ParsedFile, extract
 from sitdoc.syntax.source import Span, with_plain_breaks
@@ -105,7 +105,7 @@ class _History:
     def __init__(self, repository: Repository, since: str | None) -> None:
         self._repository = repository
         sides = repository.staged() if since is None else [repository.since(since)]
-        self._differences = [d for side in sides for d in side if d.path.suffix in SUFFIXES]
+        self._differences = [d for side in sides for d in side if is_source(d.path)]
         # On Windows, a path that is renamed only in case equals the one that is deleted.
         deleted_first = sorted(self._differences, key=lambda each: bool(each.new))
         self._staged = {each.path: each.new for each in deleted_first if since is None}

@@ -103,3 +103,14 @@ def test_finding_no_supported_file_is_said(project):
 def test_a_missing_path_is_an_error(project):
     run = sitdoc("annotate", "nowhere", cwd=project)
     assert (run.returncode, run.stderr) == (2, "error: nowhere: no such file or folder\n")
+
+
+def test_a_suffix_counts_in_any_case(project):
+    save(project, "OLD.PY")
+    (project / "b.Js").write_text("export function f() {}\n")
+    git("add", ".", cwd=project)
+    assert covered(project) == covered(project, "--staged") == {"OLD.PY", "b.Js"}
+    assert covered(project, "OLD.PY:f") == {"OLD.PY"}
+    assert sitdoc("docs", "--no-model", "--out", "api", cwd=project).returncode == 0
+    assert {page.stem for page in project.glob("api/*.md")} == {"OLD", "b", "index"}
+    assert "would overwrite" in sitdoc("annotate", "--report", "OLD.PY", cwd=project).stderr

@@ -69,7 +69,8 @@ def faulted(repo, command):
 
 def test_the_manifest_is_valid_and_names_every_suffix(repo):
     assert run(repo, f"pre-commit validate-manifest {shlex.quote(str(MANIFEST))}").returncode == 0
-    assert all(re.search(HOOKS["sitdoc"]["files"], f"a{suffix}") for suffix in SUFFIXES)
+    names = [f"a{suffix}" for each in SUFFIXES for suffix in (each, each.upper())]
+    assert all(re.search(HOOKS["sitdoc"]["files"], name) for name in names)
 
 
 def test_each_way_to_commit_covers_what_it_commits(repo):

@@ -13,7 +13,7 @@ from sitdoc.cli import console, options
 from sitdoc.config import Settings
 from sitdoc.discover import discover
 from sitdoc.errors import FileError, SitdocError
-from sitdoc.languages import SUFFIXES
+from sitdoc.languages import SUFFIXES, is_source
 from sitdoc.results import Status
 from sitdoc.selection import find
 from sitdoc.summarize.request import Field, Model
@@ -47,15 +47,14 @@ def explain(
     file, name = options.split_target(target)
     if not file.exists():
         raise SitdocError(f"{file}: no such file")
-    if not file.is_file() or file.resolve().suffix not in SUFFIXES:
+    if not file.is_file() or not is_source(file.resolve()):
         raise SitdocError(f"{file} is not a file that sitdoc reads: {' '.join(SUFFIXES)}")
     if out and out.resolve().suffix.lower() != ".svg":
         raise SitdocError(f"--out would write a picture to {out}; name a .svg file")
     settings = options.settings_for([file], model=model, min_confidence=min_confidence)
     writer = options.model_for(settings.model, device, cached=not no_cache)
     try:
-        with console.closing(str):
-            _explain(file, name, out, settings, writer)
+        _explain(file, name, out, settings, writer)
     except FileError as error:
         raise SitdocError(f"{console.place(file, error.line)}: {error}") from error
 

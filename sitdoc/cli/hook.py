@@ -10,7 +10,7 @@ from pathlib import Path
 from sitdoc.config import Settings
 from sitdoc.errors import NotDownloaded, SitdocError, Stopped
 from sitdoc.git import Repository
-from sitdoc.languages import SUFFIXES
+from sitdoc.languages import is_source
 from sitdoc.selection import EVERYTHING, Changed, Selection
 
 
@@ -19,7 +19,7 @@ def selection_for(files: list[Path]) -> Selection:
     if ref := os.environ.get("PRE_COMMIT_FROM_REF"):
         return Changed([Path()], ref)
     staged = Changed([Path()], since=None)
-    named = {file.resolve() for file in files if file.suffix in SUFFIXES}
+    named = {file.resolve() for file in files if is_source(file)}
     # In a merge it also names files that were settled as one side had them.
     if named <= set(staged.files) or Repository.around(Path.cwd()).is_merging:
         return staged

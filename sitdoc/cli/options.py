@@ -16,7 +16,7 @@ from sitdoc.languages import SUFFIXES
 from sitdoc.selection import EVERYTHING, Changed, Named, Selection
 from sitdoc.summarize.request import Model
 
-_TARGET = re.compile(rf"(.+?(?:{'|'.join(map(re.escape, SUFFIXES))})):(.+)")
+_TARGET = re.compile(rf"(.+?(?:{'|'.join(map(re.escape, SUFFIXES))})):(.+)", re.IGNORECASE)
 
 Paths = Annotated[
     list[Path] | None,

@@ -11,7 +11,7 @@ from typing import Any
 
 from sitdoc.cli import console
 from sitdoc.errors import SitdocError
-from sitdoc.languages import SUFFIXES, language_of
+from sitdoc.languages import is_source, language_of
 from sitdoc.results import FileResult, Outcome, Status
 from sitdoc.syntax.definition import Skip
 
@@ -77,7 +77,7 @@ class Tally:
 def claim(file: Path) -> None:
     """Make sure, before any work, that a report can go into a file."""
     # With its value forgotten, --report takes the path that was meant to be documented.
-    if file.resolve().suffix in SUFFIXES:
+    if is_source(file.resolve()):
         raise SitdocError(f"--report would overwrite {file}, a source file; name a .json file")
     with _reporting_to(file):
         file.open("a").close()

@@ -35,9 +35,14 @@ class PythonStyle(StrEnum):
     SPHINX = auto()
 
 
+def is_source(path: PurePath) -> bool:
+    """Tell whether a file's suffix, in any case, is one of `SUFFIXES`."""
+    return path.suffix.lower() in _BY_SUFFIX
+
+
 def language_of(path: PurePath) -> Language:
-    """Return the language of a file whose suffix is one of `SUFFIXES`."""
-    return _load(_BY_SUFFIX[path.suffix])
+    """Return the language of a file that `is_source`."""
+    return _load(_BY_SUFFIX[path.suffix.lower()])
 
 
 def language_named(name: str) -> Language:

@@ -18,7 +18,7 @@ from sitdoc.syntax.sites import Role, Site
 from sitdoc.syntax.source import Span
 from sitdoc.syntax.tree import code_children
 
-_SUFFIX = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
+_SUFFIX = re.compile(r"(\.d)?\.[cm]?[jt]sx?$", re.IGNORECASE)
 _PRIVATE_STEP = re.compile(r"[_.]|(internals?|private)$")
 _ABOUT_FILE = re.compile(r"@(file|fileoverview|overview|module|packageDocumentation)\b")
 _DECLARATIONS = ("lexical_declaration", "variable_declaration")
