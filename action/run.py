@@ -13,7 +13,7 @@ import runner
 from runner import StepError, git
 from summary import summarize
 
-from sitdoc.cli.check import workflow_command
+from sitdoc.cli.check_formats import workflow_command
 from sitdoc.cli.console import counted, printable
 
 _LEVELS = {"written": "notice", "withheld": "warning", "error": "error"}

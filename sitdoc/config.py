@@ -9,10 +9,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from sitdoc.discover import Patterns
 from sitdoc.errors import SitdocError, suggestion
 from sitdoc.folders import repository_root
 from sitdoc.languages import PythonStyle
+from sitdoc.patterns import Patterns
 from sitdoc.syntax.definition import Definition, Skip
 
 PYTHON_STYLES = tuple(PythonStyle)

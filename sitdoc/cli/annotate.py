@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from sitdoc.cli import console, hook, options, stdin
+from sitdoc.cli import console, hook, options, scope, stdin
 from sitdoc.cli.report import Tally, claim
 from sitdoc.errors import SitdocError
 from sitdoc.languages import PythonStyle
@@ -68,7 +68,7 @@ def annotate(
                 raise SitdocError("`-` goes with none of --inplace, --review, --since and --staged")
             paths = [stdin_filename]
         reviewer = _reviewer() if review else None
-        paths, selection = options.scope_of(paths, since, staged, is_hook)
+        paths, selection = scope.scope_of(paths, since, staged, is_hook)
         settings = options.settings_for(
             None if is_hook else paths,
             style=style,
@@ -82,7 +82,7 @@ def annotate(
         if buffer:
             found = stdin.discover(paths[0], settings)
         else:
-            found = options.files_for(paths, settings, selection, is_hook)
+            found = scope.files_for(paths, settings, selection, is_hook)
         if is_hook:
             stack.enter_context(hook.offline(settings))
         seconds = settings.hook_seconds if is_hook else None

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sitdoc.cli import console, hook, options
+from sitdoc.cli import console, hook, options, scope
 from sitdoc.selection import EVERYTHING, Tracked
 
 if TYPE_CHECKING:
@@ -41,9 +41,9 @@ def docs(
     settings = options.settings_for(
         paths, all=all, exclude=exclude, model=model, min_confidence=min_confidence
     )
-    changed = options.selection_for(paths, since, staged)
+    changed = scope.selection_for(paths, since, staged)
     selection = Tracked() if is_hook and changed is EVERYTHING else changed
-    found = options.files_for(paths, settings, selection, is_hook)
+    found = scope.files_for(paths, settings, selection, is_hook)
     uses_model = not (check or no_model)
     seconds = settings.hook_seconds if is_hook else None
     writer = (

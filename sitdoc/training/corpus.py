@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from sitdoc.discover import Patterns, discover
+from sitdoc.discover import discover
 from sitdoc.errors import FileError
 from sitdoc.languages import language_of
+from sitdoc.patterns import Patterns
 from sitdoc.summarize.request import Field, Part, fields_of, request_for
 from sitdoc.syntax.definition import Definition, Skip
 from sitdoc.syntax.extract import ParsedFile, extract
