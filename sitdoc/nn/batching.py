@@ -13,6 +13,7 @@ SOURCE = -1
 PADDING = 0
 # oneDNN compiles a kernel for each shape of product that it meets, so there should be few.
 _SHAPE_STEP = 16
+_FEW_TOKENS = 96
 
 
 @dataclass
@@ -48,7 +49,7 @@ class Tokens:
             places += [(run.row, column + offset) for offset in range(count)]
             widths[run.row] += count
 
-        width, spare = max(widths), [0] * (-len(ids) % _SHAPE_STEP if len(ids) > _SHAPE_STEP else 0)
+        width, spare = max(widths), [0] * (-len(ids) % (_SHAPE_STEP if len(ids) > _FEW_TOKENS else 1))
         slots = [row * width + column for row, column in places]
         grid = torch.full((rows * width,), PADDING)
         grid[slots] = torch.tensor(owners)

@@ -7,7 +7,7 @@ from sitdoc.errors import SitdocError
 from sitdoc.nn.model import SiT
 
 # Larger batches are no faster.
-_MAX_BYTES = 1 << 30
+_MAX_BYTES = 1_100_000_000
 _MAX_TOKENS = 6000
 # While the code is read, each token also has about this many vectors of the hidden size.
 _WORKING_VECTORS = 16

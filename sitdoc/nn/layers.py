@@ -179,9 +179,9 @@ class SiSAN(nn.Module):
 
 def attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
     """Attention over [row, head, column, size], where several query heads may share keys."""
-    if not torch.is_grad_enabled():
+    if not torch.is_grad_enabled() and queries.shape[2] == keys.shape[2]:
         return functional.scaled_dot_product_attention(queries, keys, values, bias, enable_gqa=True)
-    # On a CPU the fused kernel's gradient takes three times as long as this one's.
+    # On a CPU the fused kernel is slower with few queries, and three times so for gradients.
     rows, heads, columns, size = queries.shape
     grouped = (rows, keys.shape[1], -1)
     logits = (queries * size**-0.5).reshape(*grouped, size) @ keys.mT
