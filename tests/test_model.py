@@ -1,6 +1,10 @@
 """The network, on the real backbone and the real checkpoint, in float32."""
 
+import os
+import subprocess
+import sys
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -187,12 +191,41 @@ def test_integers_give_nearly_the_same_scores_and_gradients(
     assert torch.cosine_similarity(gradient, exact_gradient, 0) > 0.95
 
 
+@pytest.mark.linux
+def test_integer_sums_do_not_overflow_on_a_cpu_with_only_avx2():
+    program = """if True:
+        import torch
+        from sitdoc.nn.int8 import Int8Matrix
+        x = torch.eye(64)[:4]  # once rotated, every value is as large as can be
+        print((Int8Matrix(x)(x) - x @ x.T).abs().max().item())
+    """
+    held = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2", "ATEN_CPU_CAPABILITY": "avx2"}
+    assert float(subprocess.check_output([sys.executable, "-c", program], env=held)) < 0.02
+
+
 def test_short_memory_gives_smaller_batches_or_a_message(monkeypatch, checkpoint, files, model):
     roomy = budget.batch_tokens(model)
     monkeypatch.setattr(budget, "free_bytes", lambda device: 200_000_000)
     assert 0 < budget.batch_tokens(model) < roomy / 4
     with pytest.raises(SitdocError, match=r"needs \d\.\d GB .* 0\.2 GB is free"):
         load_model(checkpoint.config, files, checkpoint.weights, "cpu")
+
+
+def test_a_batch_that_runs_out_of_memory_is_halved(monkeypatch, model, vocabulary):
+    requests = [replace(each, fields=each.fields[:1]) for each in requests_in(CODE)]
+    writer, encode = Writer(model, vocabulary), model.encode
+    expected = {index: draft.text for index, (draft,) in writer.draft(requests)}
+
+    def encode_at_most(limit, batch):
+        if len(batch) > limit:
+            raise torch.OutOfMemoryError
+        return encode(batch)
+
+    monkeypatch.setattr(model, "encode", partial(encode_at_most, 1))
+    assert {index: draft.text for index, (draft,) in writer.draft(requests)} == expected
+    monkeypatch.setattr(model, "encode", partial(encode_at_most, 0))
+    with pytest.raises(SitdocError, match="ran out of memory"):
+        list(writer.draft(requests))
 
 
 def test_padding_changes_nothing(model, encoded):

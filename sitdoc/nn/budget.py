@@ -1,5 +1,8 @@
 """How many tokens a batch may hold, given the memory that is free."""
 
+from contextlib import suppress
+from pathlib import Path
+
 import psutil
 import torch
 
@@ -11,6 +14,7 @@ _MAX_BYTES = 1_100_000_000
 _MAX_TOKENS = 6000
 # While the code is read, each token also has about this many vectors of the hidden size.
 _WORKING_VECTORS = 16
+_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
 def batch_tokens(model: SiT) -> int:
@@ -30,5 +34,11 @@ def require(size: int, device: torch.device) -> None:
 
 def free_bytes(device: torch.device) -> int:
     if device.type == "cuda":
-        return torch.cuda.mem_get_info(device)[0]
-    return int(psutil.virtual_memory().available + psutil.swap_memory().free)
+        unused = torch.cuda.memory_reserved(device) - torch.cuda.memory_allocated(device)
+        return torch.cuda.mem_get_info(device)[0] + unused
+    memory = psutil.virtual_memory()
+    # macOS and Windows grow their swap on demand, so what is free now says little there.
+    free = memory.available + psutil.swap_memory().free if psutil.LINUX else memory.total
+    with suppress(OSError, ValueError):  # not in a container, or it has no limit
+        free = min(free, int(_CONTAINER_LIMIT.read_text()) - psutil.Process().memory_info().rss)
+    return max(free, 0)

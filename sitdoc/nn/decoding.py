@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import torch
 from torch import Tensor
 
+from sitdoc.errors import SitdocError
 from sitdoc.nn.batching import Run, by_length, shared_runs
 from sitdoc.nn.budget import batch_tokens
 from sitdoc.nn.confidence import choices_of
@@ -43,7 +45,7 @@ class Writer:
         encoded = [self.vocabulary.encode(request) for request in requests]
         lengths = [len(each.source) + len(each.cues) * _USUAL_FIELD_TOKENS for each in encoded]
         for indices in by_length(lengths, batch_tokens(self.model)):
-            rows = self._write([encoded[index] for index in indices])
+            rows = self._write_what_fits([encoded[index] for index in indices])
             for index, row in zip(indices, rows, strict=True):
                 pairs = zip(requests[index].fields, row, strict=True)
                 yield index, [self._draft(each, field.is_summary) for field, each in pairs]
@@ -51,6 +53,14 @@ class Writer:
     def choose(self, log_probabilities: Tensor, owners: list[int]) -> Tensor:
         """Return the next token of each sentence."""
         return log_probabilities.argmax(-1)
+
+    def _write_what_fits(self, batch: list[Encoded]) -> list[list[_Sentence]]:
+        # The retry stands outside the handler, where the failed batch's tensors are still held.
+        with suppress(torch.OutOfMemoryError):
+            return self._write(batch)
+        if not (half := len(batch) // 2):
+            raise SitdocError(f"{self.model.device} ran out of memory; try `--device cpu`")
+        return self._write_what_fits(batch[:half]) + self._write_what_fits(batch[half:])
 
     @torch.inference_mode()
     def _write(self, batch: list[Encoded]) -> list[list[_Sentence]]:

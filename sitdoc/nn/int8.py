@@ -1,6 +1,5 @@
 """Matrix products in 8-bit integers, which an x86 CPU does at least twice as fast as floats."""
 
-import platform
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -17,8 +16,8 @@ _LEVELS = 126
 
 
 def is_fast_on(device: torch.device) -> bool:
-    is_x86 = platform.machine().lower() in ("x86_64", "amd64")
-    return device.type == "cpu" and is_x86 and torch.backends.cpu.get_cpu_capability() != "DEFAULT"
+    has_avx = torch.backends.cpu.get_cpu_capability().startswith("AVX")
+    return device.type == "cpu" and has_avx and torch.backends.mkldnn.is_available()
 
 
 class Int8Matrix:

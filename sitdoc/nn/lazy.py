@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 # Raise this when tokens or decoding change, so that cached drafts are not reused.
 _DECODING_VERSION = 2
 # From this many definitions on, integers repay their preparation.
-_LONG_JOB = 12
+_LONG_JOB = 16
 
 
 class LazyModel:

@@ -11,7 +11,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file
 
 from sitdoc.errors import SitdocError
-from sitdoc.nn.budget import require
+from sitdoc.nn.budget import free_bytes, require
 from sitdoc.nn.checkpoint import Config
 from sitdoc.nn.int8 import Int8Matrix, is_fast_on
 from sitdoc.nn.layers import Projection, Shape
@@ -36,11 +36,17 @@ def load_model(
     work: Work = Work.BRIEF,
     dtype: torch.dtype | None = None,
 ) -> SiT:
-    """Load a model; without `weights` it is untrained, and so behaves as its backbone does."""
-    device, file = pick_device(device_name), backbone_files["model.safetensors"]
+    """Load a model; without `weights` it is untrained, and so behaves as its backbone does.
+
+    With a `dtype`, all its arithmetic is in that type.
+    """
+    file = backbone_files["model.safetensors"]
+    stored = _read_tensors(file)
+    size = sum(each.numel() for each in stored.values())
+    device = pick_device(device_name, size)
     # Only in bfloat16 can the backbone be used as it lies in its file.
-    is_brief = work is Work.BRIEF and (dtype or pick_dtype(device) == torch.bfloat16)
-    uses_integers = is_fast_on(device) and not is_brief
+    is_ready = pick_dtype(device) == torch.bfloat16 and _has_room(size, device)
+    uses_integers = is_fast_on(device) and not dtype and not (is_ready and work is Work.BRIEF)
     dtype = dtype or pick_dtype(device)
     model = SiT(_read_shape(backbone_files["config.json"]), config)
     projections = {
@@ -49,13 +55,9 @@ def load_model(
         if uses_integers and isinstance(module, Projection)
     }
 
-    stored = _read_tensors(file)
     names = {_NAME_PARTS.sub("", n).replace("embed_tokens.weight", "embedding"): n for n in stored}
-    sizes = (
-        stored[theirs].numel() * (1 if ours in projections else dtype.itemsize)
-        for ours, theirs in names.items()
-    )
-    require(sum(sizes), device)
+    bytes_each = (2 if work is Work.TRAINING else 1) if uses_integers else dtype.itemsize
+    require(size * bytes_each, device)
     state = {
         ours: stored[theirs] if ours in projections else stored[theirs].to(device, dtype)
         for ours, theirs in names.items()
@@ -77,9 +79,10 @@ def load_model(
     return model
 
 
-def pick_device(name: str | None) -> torch.device:
+def pick_device(name: str | None, size: int = 0) -> torch.device:
+    """Return the named device, or else the fastest that has room for `size` weights."""
     if name is None:
-        if torch.cuda.is_available():
+        if torch.cuda.is_available() and _has_room(size, torch.device("cuda")):
             return torch.device("cuda")
         return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
     try:
@@ -88,6 +91,10 @@ def pick_device(name: str | None) -> torch.device:
         reason = str(error).partition("\n")[0].partition(". ")[0]
         raise SitdocError(f"cannot use the device {name}: {reason}") from error
     return torch.device(name)
+
+
+def _has_room(size: int, device: torch.device) -> bool:
+    return not size or size * pick_dtype(device).itemsize < free_bytes(device)
 
 
 def pick_dtype(device: torch.device) -> torch.dtype:
