@@ -44,7 +44,6 @@ def run(tmp_path, model, code=CODE, **settings):
         ("Yield each row.", "promises a yield"),
         ("Raise on a bad row.", "promises an exception"),
         ("Write the rows of the rows of the file.", "repeats"),
-        ("Write the rows to a path or a stream.", "alternatives"),
         ("Write the rows to", "cut off"),
         ("Write the rows and.", "cut off"),
     ],
@@ -60,6 +59,18 @@ def test_confidence_decides_a_true_claim(tmp_path):
     reply = "Write the first 20 rows through to_csv."
     assert run(tmp_path, StandIn(reply, 0.4))[0].status is Status.WITHHELD
     assert reply in run(tmp_path, StandIn(reply, 0.4), min_confidence=0.3)[1]
+
+
+def test_the_plain_voice_needs_more_confidence_than_the_detailed_one(tmp_path):
+    model = ByPart(detailed=Draft("Save all.", 0.4), plain=Draft("Save rows.", 0.6))
+    assert run(tmp_path, model)[0].status is Status.WITHHELD
+    assert run(tmp_path, model, min_confidence=0.4)[0].draft == "Save all."
+
+
+def test_a_field_that_names_alternatives_is_withheld(tmp_path):
+    either = Draft("A path or a stream.", 1)
+    _, code = run(tmp_path, ByPart(detailed=Draft("Save or skip rows.", 1), parameter=either))
+    assert '"""Save or skip rows."""' in code
 
 
 def test_a_doubtful_detailed_summary_gives_way_to_the_plain_one(tmp_path):

@@ -83,7 +83,7 @@ UNTRAINED = {
     "large": Config(
         "HuggingFaceTB/SmolLM2-1.7B-Instruct",
         "31b70e2e869a7173562077fd711b654946d38674",
-        encoder_layers=15,
+        encoder_layers=18,
         first_adapted_layer=8,
         voices=(Part.DETAILED, Part.PLAIN),
     ),

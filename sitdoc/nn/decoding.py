@@ -21,6 +21,8 @@ _USUAL_FIELD_TOKENS = 16
 _MIN_WORDS = 3
 # A full stop this likely is as often in a fair place as in the middle of a phrase.
 _FAIR_STOP = 0.003
+# Even in a fair place, a true start makes a true sentence only about this often.
+_SOUND_IF_CUT = 0.9
 
 
 @dataclass
@@ -123,7 +125,8 @@ class Writer:
                 sentence.stopping[length],
             )
             if text[len(start) :].startswith((" ", ", ")) and start.count(" ") >= _MIN_WORDS:
-                confidence = sentence.sound[length - 1] * stopping / (stopping + _FAIR_STOP)
+                is_fair = stopping / (stopping + _FAIR_STOP)
+                confidence = sentence.sound[length - 1] * is_fair * _SOUND_IF_CUT
                 least_likely = min(*sentence.taken[:length], stopping)
                 shorter.append(Draft(f"{start.strip()}.", confidence, (), least_likely))
         confidence = sentence.sound[-1] if sentence.sound else 0

@@ -79,12 +79,14 @@ class Doubt:
             return None
         if fault := fault_in(draft.text.strip(), field, self.request, self.definition):
             return fault
-        # On validation a third of such sentences were false, however likely their tokens.
-        if " or " in draft.text:
+        # On validation a third of such fields were false, more than the head expects.
+        if " or " in draft.text and not field.is_summary:
             return "names alternatives, which the model often invents"
-        if confidence < self.trust.threshold:
-            rounded_down = int(confidence * 100) / 100
-            return f"has confidence {rounded_down:.2f}, under {self.trust.threshold:g}"
+        # The second voice mostly repeats the name, which is worth about half the risk.
+        is_fallback = field.is_summary and field != self.request.fields[0]
+        needed = self.trust.threshold ** (0.5 if is_fallback else 1)
+        if confidence < needed:
+            return f"has confidence {int(confidence * 100) / 100:.2f}, under {round(needed, 3):g}"
         if not self.may_wrap and self._is_too_long(field, draft):
             return "is too long for one line, which ruff's D205 demands"
         return None
