@@ -17,7 +17,7 @@ _LEVELS = 126
 
 def is_fast_on(device: torch.device) -> bool:
     has_avx = torch.backends.cpu.get_cpu_capability().startswith("AVX")
-    return device.type == "cpu" and has_avx and torch.backends.mkldnn.is_available()
+    return device.type == "cpu" and has_avx
 
 
 class Int8Matrix:
