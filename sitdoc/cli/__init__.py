@@ -56,8 +56,6 @@ def _load_commands() -> None:
 def main() -> None:
     # torch's threads spin as they wait for each other, which is ruinous when a core is busy.
     os.environ.setdefault("GOMP_SPINCOUNT", "3000")
-    # Huge pages, where Linux has them: mapping fresh memory otherwise takes a seventh of a run.
-    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
     # Syntax trees are many objects with few cycles: looking for those takes a fifth of a run.
     # But a tree is freed only then, so looking more seldom still would cost memory.
     gc.set_threshold(30_000)
