@@ -51,7 +51,7 @@ def _show_rows(rows: Iterable[text.Row]) -> None:
 def show_drafts(explanation: Explanation, cues: dict[Field, str]) -> None:
     needed = explanation.min_confidence
     rule = (
-        f"a draft must reach {needed:g} and pass the fact checks"
+        f"a draft must reach at least {needed:g} and pass the fact checks"
         if needed
         else "every check is off"
     )
