@@ -49,10 +49,8 @@ class Tokens:
             places += [(run.row, column + offset) for offset in range(count)]
             widths[run.row] += count
 
-        width, spare = (
-            max(widths),
-            [0] * (-len(ids) % (_SHAPE_STEP if len(ids) > _FEW_TOKENS else 1)),
-        )
+        width = max(widths)
+        spare = [0] * (-len(ids) % _SHAPE_STEP) if len(ids) > _FEW_TOKENS else []
         slots = [row * width + column for row, column in places]
         grid = torch.full((rows * width,), PADDING)
         grid[slots] = torch.tensor(owners)

@@ -120,10 +120,8 @@ class Writer:
     def _draft(self, sentence: _Sentence, with_endings: bool) -> Draft:
         text, shorter = self.vocabulary.text(sentence.tokens), []
         for length in range(_MIN_WORDS, len(sentence.tokens) if with_endings else 0):
-            start, stopping = (
-                self.vocabulary.text(sentence.tokens[:length]),
-                sentence.stopping[length],
-            )
+            start = self.vocabulary.text(sentence.tokens[:length])
+            stopping = sentence.stopping[length]
             if text[len(start) :].startswith((" ", ", ")) and start.count(" ") >= _MIN_WORDS:
                 is_fair = stopping / (stopping + _FAIR_STOP)
                 confidence = sentence.sound[length - 1] * is_fair * _SOUND_IF_CUT

@@ -43,12 +43,16 @@ class LazyModel:
     def draft(self, requests: Sequence[Request]) -> Iterator[tuple[int, list[Draft]]]:
         if not requests:
             return iter(())
-        was_brief = self._asked < _LONG_JOB
+        was_long = self._is_long
         self._asked += len(requests)
-        if not self._writer or (was_brief and self._asked >= _LONG_JOB):
+        if not self._writer or self._is_long != was_long:
             self._writer = None  # two models must not be in memory at once
             self._writer = self._load()
         return self._writer.draft(requests)
+
+    @property
+    def _is_long(self) -> bool:
+        return self._asked >= _LONG_JOB
 
     @cached_property
     def _checkpoint(self) -> Checkpoint:
@@ -65,6 +69,6 @@ class LazyModel:
         from sitdoc.nn.loading import Work, load_model
         from sitdoc.nn.tokens import Vocabulary
 
-        checkpoint, work = self._checkpoint, Work.LONG if self._asked >= _LONG_JOB else Work.BRIEF
+        checkpoint, work = self._checkpoint, Work.LONG if self._is_long else Work.BRIEF
         model = load_model(checkpoint.config, files, checkpoint.weights, self._device, work)
         return Writer(model.eval(), Vocabulary(files["tokenizer.json"]))
