@@ -46,12 +46,14 @@ _ANSWER = re.compile(r"^\??(\d+[a-e])\*? (good|thin|false) *([^|\n]*?) *(?:\| *(
 class Sampler(Writer):
     """Takes close runners-up too, so that true and false versions of a sentence meet."""
 
-    def choose(self, log_probabilities, owners):
+    max_rivals = 0
+
+    def candidates(self, log_probabilities, sentences):
         best = log_probabilities.topk(4)
         chances = (best.values / 0.8).softmax(-1)
-        is_sampled = torch.tensor([owner.bit_length() - 1 in _SAMPLED for owner in owners])
+        is_sampled = torch.tensor([sentence.number in _SAMPLED for sentence in sentences])
         drawn = torch.multinomial(chances * (chances > 0.15 * chances[:, :1]), 1)
-        return best.indices.gather(1, drawn * is_sampled[:, None])[:, 0]
+        return best.indices.gather(1, drawn * is_sampled[:, None]).expand(-1, 2)
 
 
 def request_of(row: Row, voices: tuple[Part, ...]) -> Request:

@@ -34,6 +34,10 @@ def total_price(items, tax):
 def is_empty(text):
     return not text
 """
+OBSCURE = b"".join(
+    b"def %s(a, b):\n    return [x ^ b for x in a[::2] if x not in b.seen]\n" % name
+    for name in (b"go", b"mix", b"sift", b"apply", b"step", b"mask")
+)
 
 
 @pytest.fixture(scope="module")
@@ -73,7 +77,7 @@ def encoded(vocabulary):
 def logits_of(model, batch, tokens):
     """Return the logits after each of `tokens`, which follow the first row's source."""
     runs = [Run(row, 1, len(each.source), tokens) for row, each in enumerate(batch)]
-    return model.logits(model.decode(runs, model.encode(batch)))[: len(tokens)]
+    return model.logits(model.decode(runs, model.encode(batch, room=0)))[: len(tokens)]
 
 
 def test_untrained_at_full_depth_it_is_its_backbone(checkpoint, files, encoded):
@@ -159,8 +163,34 @@ def test_the_head_gives_the_same_trust_in_training_and_in_use(model, vocabulary,
     assert trusts == pytest.approx([draft.confidence for draft in drafts], abs=1e-3)
 
 
+def test_a_rival_sees_its_own_past_and_the_most_trusted_is_kept(model, vocabulary):
+    requests = [replace(each, fields=(Field(Part.DETAILED),)) for each in requests_in(OBSCURE)]
+    greedy = Writer(model, vocabulary)
+    greedy.max_rivals = 0
+    alone, best = (dict(each.draft(requests)) for each in (greedy, Writer(model, vocabulary)))
+
+    gains = [best[index][0].confidence - alone[index][0].confidence for index in alone]
+    assert min(gains) > -1e-3
+    assert max(gains) > 1e-2
+    for index, (draft,) in best.items():
+        encoded = vocabulary.encode(requests[index])
+        sentence = Sentence(encoded.cues[0], vocabulary.answer(draft.text), True, 1)
+        with torch.no_grad():
+            (at_once,) = score(model, [Example(encoded, [sentence])])
+        assert at_once.sound.sum().exp().item() == pytest.approx(draft.confidence, abs=1e-3)
+
+
+def test_a_batch_gives_the_drafts_that_its_requests_get_alone(model, vocabulary):
+    # Enough for several chunks, and for rows that finish at different times.
+    requests = [replace(each, fields=each.fields[-1:]) for each in requests_in(CODE)]
+    writer = Writer(model, vocabulary)
+    alone = [draft.text for each in requests for _, (draft,) in writer.draft([each])]
+    together = dict(writer.draft(requests * 8))
+    assert [together[index][0].text for index in range(16)] == alone * 8
+
+
 def test_a_common_start_is_read_once():
-    runs, paths = shared_runs(0, 10, [[1, 2, 3], [1, 2, 4], [5, 2]])
+    runs, paths = shared_runs([(10, [[1, 2, 3], [1, 2, 4], [5, 2]])])
     assert paths == [[0, 1, 2], [0, 1, 3], [4, 5]]
     assert [run.owners for run in runs] == [0b011, 0b011, 0b001, 0b010, 0b100, 0b100]
     assert [run.position for run in runs] == [10, 11, 12, 12, 10, 11]
@@ -216,10 +246,10 @@ def test_a_batch_that_runs_out_of_memory_is_halved(monkeypatch, model, vocabular
     writer, encode = Writer(model, vocabulary), model.encode
     expected = {index: draft.text for index, (draft,) in writer.draft(requests)}
 
-    def encode_at_most(limit, batch):
+    def encode_at_most(limit, batch, *rest):
         if len(batch) > limit:
             raise torch.OutOfMemoryError
-        return encode(batch)
+        return encode(batch, *rest)
 
     monkeypatch.setattr(model, "encode", partial(encode_at_most, 1))
     assert {index: draft.text for index, (draft,) in writer.draft(requests)} == expected

@@ -1,6 +1,6 @@
 """Batches. Tokens stay packed for the matrix products, and are spread into rows only to attend."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -28,38 +28,38 @@ class Run:
 
 @dataclass(frozen=True)
 class Tokens:
-    ids: Tensor  # [packed], with a few spare ones at the end
+    count: int
+    ids: Tensor  # [packed], with a few spare ones after the first `count`
     positions: Tensor  # [packed]
     slots: Tensor  # [packed], into the flattened rows; the spare tokens take slot 0
     sources: Tensor  # [row * column], into the packed tokens; padding takes token 0
     owners: Tensor  # [row, column]
 
     @classmethod
-    def of(cls, runs: Sequence[Run], rows: int, device: torch.device) -> "Tokens":
-        """Lay out runs; their tokens are packed in the order given."""
+    def of(cls, runs: Sequence[Run], rows: Sequence[int], device: torch.device) -> "Tokens":
+        """Lay out runs in the rows that are named; their tokens are packed in the order given."""
         ids: list[int] = []
         positions: list[int] = []
         owners, places = [], []
-        widths = [0] * rows
+        widths = [0] * len(rows)
         for run in runs:
-            count, column = len(run.tokens), widths[run.row]
+            row = rows.index(run.row)
+            count, column = len(run.tokens), widths[row]
             ids += run.tokens
             positions += range(run.position, run.position + count)
             owners += [run.owners] * count
-            places += [(run.row, column + offset) for offset in range(count)]
-            widths[run.row] += count
+            places += [(row, column + offset) for offset in range(count)]
+            widths[row] += count
 
         width = max(widths)
         spare = [0] * (-len(ids) % _SHAPE_STEP) if len(ids) > _FEW_TOKENS else []
         slots = [row * width + column for row, column in places]
-        grid = torch.full((rows * width,), PADDING)
+        grid = torch.full((len(rows) * width,), PADDING)
         grid[slots] = torch.tensor(owners)
-        sources = torch.zeros(rows * width, dtype=torch.long)
+        sources = torch.zeros(len(rows) * width, dtype=torch.long)
         sources[slots] = torch.arange(len(slots))
-        packed = torch.tensor([ids + spare, positions + spare, slots + spare], device=device)
-        return cls(
-            packed[0], packed[1], packed[2], sources.to(device), grid.view(rows, width).to(device)
-        )
+        lists = (torch.tensor(each + spare, device=device) for each in (ids, positions, slots))
+        return cls(len(ids), *(*lists, sources.to(device), grid.view(-1, width).to(device)))
 
     def spread(self, packed: Tensor) -> Tensor:
         """[packed, head, size] -> [row, head, column, size]"""
@@ -72,21 +72,25 @@ class Tokens:
 
 
 def shared_runs(
-    row: int, position: int, sequences: Sequence[Sequence[int]]
+    rows: Iterable[tuple[int, Sequence[Sequence[int]]]],
 ) -> tuple[list[Run], list[list[int]]]:
-    """Return runs of one token that hold a common start once, and each sequence's path in them."""
-    places: dict[tuple[int, int], int] = {}
+    """Return runs of one token that hold a common start once, and each sequence's path in them.
+
+    A row is a position, and the sequences that start there.
+    """
     runs: list[Run] = []
     paths = []
-    for owner, sequence in enumerate(sequences):
-        path = [-1]
-        for offset, token in enumerate(sequence):
-            place = places.setdefault((path[-1], token), len(runs))
-            if place == len(runs):
-                runs.append(Run(row, 0, position + offset, [token]))
-            runs[place].owners |= 1 << owner
-            path.append(place)
-        paths.append(path[1:])
+    for row, (position, sequences) in enumerate(rows):
+        places: dict[tuple[int, int], int] = {}
+        for owner, sequence in enumerate(sequences):
+            path = [-1]
+            for offset, token in enumerate(sequence):
+                place = places.setdefault((path[-1], token), len(runs))
+                if place == len(runs):
+                    runs.append(Run(row, 0, position + offset, [token]))
+                runs[place].owners |= 1 << owner
+                path.append(place)
+            paths.append(path[1:])
     return runs, paths
 
 
@@ -98,7 +102,7 @@ def source_batch(batch: Sequence[Encoded], device: torch.device) -> tuple[Tokens
     for row, encoded in enumerate(batch):
         size = len(encoded.source)
         views[row, :, :size, :size] = torch.from_numpy(encoded.adjacency())
-    return Tokens.of(runs, len(batch), device), views.to(device)
+    return Tokens.of(runs, range(len(batch)), device), views.to(device)
 
 
 def by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:

@@ -11,16 +11,12 @@ from sitdoc.nn.model import SiT
 
 # Larger batches are no faster.
 _MAX_BYTES = 1_100_000_000
-_MAX_TOKENS = 6000
-# While the code is read, each token also has about this many vectors of the hidden size.
-_WORKING_VECTORS = 16
+_MAX_TOKENS = 8000
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
 def batch_tokens(model: SiT) -> int:
-    shape = model.shape
-    remembered = 2 * shape.num_hidden_layers * shape.num_key_value_heads * shape.head_size
-    per_token = (remembered + _WORKING_VECTORS * shape.hidden_size) * model.embedding.itemsize
+    per_token = model.shape.memory_size * model.embedding.itemsize
     return min(_MAX_TOKENS, min(_MAX_BYTES, free_bytes(model.device) // 3) // per_token)
 
 

@@ -18,18 +18,18 @@ class ConfidenceHead(nn.Module):
         # Untrained, it doubts only what was hard to choose: surprise, entropy and a constant.
         self.choice_weights = nn.Parameter(torch.tensor([1.0, 0.4, -5.6]))
 
-    def forward(self, states: Tensor, choices: Tensor) -> Tensor:
+    def forward(self, states: Tensor, likely: Tensor, entropy: Tensor) -> Tensor:
         """Return the logarithm of each token's chance to be sound, if those before it are.
 
-        `states` follow the reading of the tokens, and `choices` come from `choices_of`.
+        `states` follow the reading of the tokens, which were chosen with log-probability `likely`.
         """
+        surprise = (-likely.detach()).clamp(max=_MAX_SURPRISE)
+        choices = torch.stack([surprise, entropy, torch.ones_like(entropy)], -1)
         normed = functional.rms_norm(states.float(), states.shape[-1:]).flatten(1)
         features = functional.gelu(functional.linear(normed * _STATE_GAIN, self.hidden))
         return functional.logsigmoid(-(features @ self.out + choices @ self.choice_weights))
 
 
 @torch.no_grad()
-def choices_of(taken: Tensor, log_probabilities: Tensor) -> Tensor:
-    """Describe how each token was chosen, from its log-probability and those of all tokens."""
-    entropy = -(log_probabilities.exp() * log_probabilities).sum(-1)
-    return torch.stack([(-taken).clamp(max=_MAX_SURPRISE), entropy, torch.ones_like(taken)], -1)
+def entropy_of(log_probabilities: Tensor) -> Tensor:
+    return -(log_probabilities.exp() * log_probabilities).sum(-1)

@@ -1,62 +1,60 @@
-"""Greedy decoding of every field of every request, behind one encoding of each."""
+"""Decodes every field of every request, behind one encoding of each.
 
-import math
+Decoding is greedy. But where the confidence head doubts a token of the detailed summary, a rival
+sentence goes on from the runner-up, and the one that the head trusts most is kept.
+"""
+
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 
 import torch
 from torch import Tensor
 
 from sitdoc.errors import SitdocError
-from sitdoc.nn.batching import Run, by_length, shared_runs
+from sitdoc.nn.batching import by_length, shared_runs
 from sitdoc.nn.budget import batch_tokens
-from sitdoc.nn.confidence import choices_of
+from sitdoc.nn.confidence import entropy_of
+from sitdoc.nn.memory import Memory
 from sitdoc.nn.model import SiT
+from sitdoc.nn.sentences import Choice, Sentence
 from sitdoc.nn.tokens import Encoded, Vocabulary
-from sitdoc.summarize.request import Draft, Request
+from sitdoc.summarize.request import Draft, Part, Request
 
 MAX_NEW_TOKENS = 32
 _USUAL_FIELD_TOKENS = 16
-_MIN_WORDS = 3
-# A full stop this likely is as often in a fair place as in the middle of a phrase.
-_FAIR_STOP = 0.003
-# Even in a fair place, a true start makes a true sentence only about this often.
-_SOUND_IF_CUT = 0.9
-
-
-@dataclass
-class _Sentence:
-    row: int
-    owners: int
-    position: int
-    tokens: list[int] = field(default_factory=list)
-    # For each token: its probability, that of a full stop in its place, and, once it has been
-    # read, the head's trust in the sentence so far.
-    taken: list[float] = field(default_factory=list)
-    stopping: list[float] = field(default_factory=list)
-    sound: list[float] = field(default_factory=list)
+_DOUBTFUL_TOKEN = 0.97
+# As a share of the best token's probability. The head was trained on none less likely.
+_CLOSE_RUNNER_UP = 0.2
 
 
 class Writer:
+    max_rivals = 2
+
     def __init__(self, model: SiT, vocabulary: Vocabulary) -> None:
         self.model = model
         self.vocabulary = vocabulary
+        self._budget = batch_tokens(model)
+        # Every batch uses this again: new pages are slow to get, and freed ones litter the heap.
+        self._space = model.embedding.new_empty(self._budget * model.shape.memory_size)
 
     def draft(self, requests: Sequence[Request]) -> Iterator[tuple[int, list[Draft]]]:
         encoded = [self.vocabulary.encode(request) for request in requests]
-        lengths = [len(each.source) + len(each.cues) * _USUAL_FIELD_TOKENS for each in encoded]
-        for indices in by_length(lengths, batch_tokens(self.model)):
+        for indices in by_length([_usual_length(each) for each in encoded], self._budget):
             rows = self._write_what_fits([encoded[index] for index in indices])
             for index, row in zip(indices, rows, strict=True):
-                pairs = zip(requests[index].fields, row, strict=True)
-                yield index, [self._draft(each, field.is_summary) for field, each in pairs]
+                yield index, list(self._best_drafts(requests[index], row))
 
-    def choose(self, log_probabilities: Tensor, owners: list[int]) -> Tensor:
-        """Return the next token of each sentence."""
-        return log_probabilities.argmax(-1)
+    def candidates(self, log_probabilities: Tensor, sentences: list[Sentence]) -> Tensor:
+        """Return the next token of each sentence, and its runner-up."""
+        return log_probabilities.topk(2).indices
 
-    def _write_what_fits(self, batch: list[Encoded]) -> list[list[_Sentence]]:
+    def _best_drafts(self, request: Request, row: list[Sentence]) -> Iterator[Draft]:
+        for number, field in enumerate(request.fields):
+            own = (sentence for sentence in row if sentence.number == number)
+            best = max(own, key=lambda sentence: sentence.confidence)
+            yield best.draft(self.vocabulary, with_endings=field.is_summary)
+
+    def _write_what_fits(self, batch: list[Encoded]) -> list[list[Sentence]]:
         # The retry stands outside the handler, where the failed batch's tensors are still held.
         with suppress(torch.OutOfMemoryError):
             return self._write(batch)
@@ -65,67 +63,71 @@ class Writer:
         return self._write_what_fits(batch[:half]) + self._write_what_fits(batch[half:])
 
     @torch.inference_mode()
-    def _write(self, batch: list[Encoded]) -> list[list[_Sentence]]:
-        memory = self.model.encode(batch)
-        rows, runs = [], list[Run]()
-        cue_ends: list[int] = []
-        for row, each in enumerate(batch):
-            start = len(each.source)
-            own_runs, paths = shared_runs(row, start, each.cues)
-            rows.append([_Sentence(row, 1 << n, start + len(p)) for n, p in enumerate(paths)])
-            cue_ends += [len(runs) + path[-1] for path in paths]
-            runs += own_runs
-
+    def _write(self, batch: list[Encoded]) -> list[list[Sentence]]:
+        memory = self.model.encode(batch, max(map(_usual_length, batch)), self._space)
+        runs, paths = shared_runs((len(each.source), each.cues) for each in batch)
+        rows = [list(_empty_sentences(row, each)) for row, each in enumerate(batch)]
         active = [sentence for row in rows for sentence in row]
-        states = self.model.decode(runs, memory)[cue_ends]
-        while True:
-            choices = self._advance(active, states)
-            going_on = [n for n, sentence in enumerate(active) if not self._is_finished(sentence)]
-            if not (active := [active[n] for n in going_on]):
-                return rows
-            # Finished rows would still be attended over, so drop them once there are many.
-            live_rows = sorted({sentence.row for sentence in active})
-            if len(live_rows) <= len(memory.owners) // 2:
-                memory.keep(live_rows)
-                for sentence in active:
-                    sentence.row = live_rows.index(sentence.row)
+        self._advance(active, self.model.decode(runs, memory)[[path[-1] for path in paths]])
+        while active := [sentence for sentence in active if not self._is_finished(sentence)]:
+            memory.keep({sentence.row for sentence in active})
+            states = self._read(active, memory)
+            rivals = [new for each in active for new in self._branch(each, rows[each.row], memory)]
+            self._advance(active, states)
+            active += rivals
+        return rows
 
-            runs = [Run(s.row, s.owners, s.position + len(s.sound), s.tokens[-1:]) for s in active]
-            states = self.model.decode(runs, memory)
-            trust = self.model.confidence(states, choices[going_on]).exp().tolist()
-            for sentence, in_token in zip(active, trust, strict=True):
-                sentence.sound.append(in_token * math.prod(sentence.sound[-1:]))
+    def _read(self, sentences: list[Sentence], memory: Memory) -> Tensor:
+        """Have the model read each sentence's last token, and the head weigh it."""
+        states = self.model.decode([sentence.last_token for sentence in sentences], memory)
+        last = [sentence.choices[-1] for sentence in sentences]
+        signs = torch.tensor([(c.probability, c.entropy) for c in last], device=states.device)
+        trust = self.model.confidence(states, signs[:, 0].log(), signs[:, 1])
+        for sentence, in_token in zip(sentences, trust.exp().tolist(), strict=True):
+            sentence.sound.append(in_token)
+        return states
 
-    def _advance(self, sentences: list[_Sentence], states: Tensor) -> Tensor:
-        """Give each sentence its next token, and describe how it was chosen."""
+    def _advance(self, sentences: list[Sentence], states: Tensor) -> None:
+        """Give each sentence its next token."""
         logits, vocabulary = self.model.logits(states), self.vocabulary
         # Finite, since the entropy multiplies it by zero.
-        logits[:, vocabulary.control + ([] if sentences[0].tokens else [vocabulary.end])] = -1e4
+        logits[:, vocabulary.control + ([] if sentences[0].choices else [vocabulary.end])] = -1e4
         log_probabilities = logits.log_softmax(-1)
-        tokens = self.choose(log_probabilities, [sentence.owners for sentence in sentences])
-        taken = log_probabilities.gather(1, tokens[:, None])[:, 0]
-        stops = log_probabilities[:, vocabulary.full_stop]
-        for sentence, token, probability, stopping in zip(
-            sentences, tokens.tolist(), taken.exp().tolist(), stops.exp().tolist(), strict=True
+        tokens = self.candidates(log_probabilities, sentences)
+        columns = (
+            tokens,
+            log_probabilities.gather(1, tokens).exp(),
+            entropy_of(log_probabilities),
+            log_probabilities[:, vocabulary.full_stop].exp(),
+        )
+        for sentence, two, chances, *place in zip(
+            sentences, *(column.tolist() for column in columns), strict=True
         ):
-            sentence.tokens.append(token)
-            sentence.taken.append(probability)
-            sentence.stopping.append(stopping)
-        return choices_of(taken, log_probabilities)
+            sentence.choices.append(Choice(two[0], chances[0], *place))
+            is_close = chances[1] > _CLOSE_RUNNER_UP * chances[0]
+            sentence.runner_up = Choice(two[1], chances[1], *place) if is_close else None
 
-    def _is_finished(self, sentence: _Sentence) -> bool:
-        tokens = sentence.tokens
-        return len(tokens) >= MAX_NEW_TOKENS or "\n" in self.vocabulary.text(tokens[-1:])
+    def _branch(
+        self, sentence: Sentence, row: list[Sentence], memory: Memory
+    ) -> Iterator[Sentence]:
+        """Add a rival to a sentence's row and yield it, if its last token calls for one."""
+        rivals = sum(each.number == sentence.number for each in row) - 1
+        is_doubted = sentence.part is Part.DETAILED and sentence.sound[-1] < _DOUBTFUL_TOKEN
+        if is_doubted and sentence.runner_up and rivals < self.max_rivals:
+            row.append(sentence.with_last(sentence.runner_up, owners=1 << len(row)))
+            memory.share(sentence.last_token, row[-1].owners)
+            yield row[-1]
 
-    def _draft(self, sentence: _Sentence, with_endings: bool) -> Draft:
-        text, shorter = self.vocabulary.text(sentence.tokens), []
-        for length in range(_MIN_WORDS, len(sentence.tokens) if with_endings else 0):
-            start = self.vocabulary.text(sentence.tokens[:length])
-            stopping = sentence.stopping[length]
-            if text[len(start) :].startswith((" ", ", ")) and start.count(" ") >= _MIN_WORDS:
-                is_fair = stopping / (stopping + _FAIR_STOP)
-                confidence = sentence.sound[length - 1] * is_fair * _SOUND_IF_CUT
-                least_likely = min(*sentence.taken[:length], stopping)
-                shorter.append(Draft(f"{start.strip()}.", confidence, (), least_likely))
-        confidence = sentence.sound[-1] if sentence.sound else 0
-        return Draft(text.strip(), confidence, tuple(shorter), min(sentence.taken))
+    def _is_finished(self, sentence: Sentence) -> bool:
+        last = self.vocabulary.text([sentence.choices[-1].token])
+        return len(sentence.choices) >= MAX_NEW_TOKENS or "\n" in last
+
+
+def _empty_sentences(row: int, encoded: Encoded) -> Iterator[Sentence]:
+    for number, (field, cue) in enumerate(zip(encoded.fields, encoded.cues, strict=True)):
+        yield Sentence(row, 1 << number, number, field.part, len(encoded.source) + len(cue))
+
+
+def _usual_length(encoded: Encoded) -> int:
+    # The one more is for rivals, or for a sentence that runs long.
+    return len(encoded.source) + (len(encoded.cues) + 1) * _USUAL_FIELD_TOKENS

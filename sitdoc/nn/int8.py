@@ -1,7 +1,7 @@
 """Matrix products in 8-bit integers, which an x86 CPU does at least twice as fast as floats."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import torch
@@ -35,8 +35,7 @@ class Int8Matrix:
         return apply(x, self) if x.requires_grad else self.times(x)
 
     def times(self, x: Tensor) -> Tensor:
-        integers, inverse_steps = _rounded(x, _LEVELS)
-        shifted = integers.view(torch.uint8).bitwise_xor_(_ZERO)
+        shifted, inverse_steps = _rounded_input(x)
         product: Tensor = torch.ops.onednn.qlinear_pointwise(
             *(shifted, 1.0, _ZERO, self._packed, self._steps, self._zeros),
             *(None, 1.0, 0, x.dtype, "none", [], ""),
@@ -53,6 +52,12 @@ class _Product(torch.autograd.Function):
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
         return context.matrix.transposed.times(gradient), None
+
+
+@lru_cache(maxsize=1)  # a layer's matrices often take the same tensor, one after another
+def _rounded_input(x: Tensor) -> tuple[Tensor, Tensor]:
+    integers, inverse_steps = _rounded(x, _LEVELS)
+    return integers.view(torch.uint8).bitwise_xor_(_ZERO), inverse_steps
 
 
 def _rounded(rows: Tensor, levels: int) -> tuple[Tensor, Tensor]:

@@ -13,8 +13,6 @@ from sitdoc.nn.memory import Memory
 
 VIEWS = 3
 _LORA_GAIN = 2
-# The feed-forward block's wide states stay in the processor's cache at this many tokens.
-_CHUNK_TOKENS = 512
 
 
 @dataclass(frozen=True)
@@ -34,6 +32,11 @@ class Shape:
     def head_size(self) -> int:
         return self.hidden_size // self.num_attention_heads
 
+    @property
+    def memory_size(self) -> int:
+        """How many numbers one token's keys and values come to."""
+        return 2 * self.num_hidden_layers * self.num_key_value_heads * self.head_size
+
 
 @dataclass(frozen=True)
 class Step:
@@ -46,11 +49,13 @@ class Step:
     sin: Tensor
 
     @classmethod
-    def of(cls, tokens: Tokens, memory: Memory, shape: Shape, dtype: torch.dtype) -> "Step":
+    def of(
+        cls, tokens: Tokens, memory: Memory, shape: Shape, dtype: torch.dtype, first_row: int = 0
+    ) -> "Step":
         exponents = torch.arange(0, shape.head_size, 2, device=tokens.ids.device) / shape.head_size
         angles = tokens.positions[:, None, None] / shape.rope_theta**exponents
         cos, sin = angles.cos().to(dtype), angles.sin().to(dtype)
-        mask = memory.admit(tokens).to(dtype).log()
+        mask = memory.admit(tokens, first_row).to(dtype).log()
         return cls(tokens, memory, mask, torch.cat([cos, cos], -1), torch.cat([-sin, sin], -1))
 
     def rotated(self, heads: Tensor) -> Tensor:
@@ -124,11 +129,8 @@ class PlainLayer(nn.Module):
         normed = self.input_layernorm(x)
         queries = step.tokens.spread(step.rotated(self.q_proj(normed).unflatten(1, self.heads)))
         keys, values = self.remember(normed, step)
-        attended = attend(queries, keys, values, step.mask)
+        attended = attend(queries, keys, values, step.mask, is_causal=True)
         x = x + self.o_proj(step.tokens.pack(attended))
-        return torch.cat([self._feed_forward(chunk) for chunk in x.split(_CHUNK_TOKENS)])
-
-    def _feed_forward(self, x: Tensor) -> Tensor:
         normed = self.post_attention_layernorm(x)
         gated = functional.silu(self.gate_proj(normed)) * self.up_proj(normed)
         output: Tensor = x + self.down_proj(gated)
@@ -137,7 +139,7 @@ class PlainLayer(nn.Module):
     def remember(self, normed: Tensor, step: Step) -> tuple[Tensor, Tensor]:
         keys = step.rotated(self.k_proj(normed).unflatten(1, self.heads))
         values = self.v_proj(normed).unflatten(1, self.heads)
-        return step.memory.extend(self.index, step.tokens.spread(keys), step.tokens.spread(values))
+        return step.memory.extend(self.index, keys, values)
 
 
 class SiSAN(nn.Module):
@@ -177,10 +179,15 @@ class SiSAN(nn.Module):
         return adjacency.masked_fill(is_missing, 1).log().masked_fill(is_missing, -torch.inf)
 
 
-def attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
+def attend(
+    queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor, is_causal: bool = False
+) -> Tensor:
     """Attention over [row, head, column, size], where several query heads may share keys."""
     if not torch.is_grad_enabled() and queries.shape[2] == keys.shape[2]:
-        return functional.scaled_dot_product_attention(queries, keys, values, bias, enable_gqa=True)
+        # This is the source, whose padding comes last: there a causal mask says all.
+        return functional.scaled_dot_product_attention(
+            queries, keys, values, None if is_causal else bias, is_causal=is_causal, enable_gqa=True
+        )
     # On a CPU the fused kernel is slower with few queries, and three times so for gradients.
     rows, heads, columns, size = queries.shape
     grouped = (rows, keys.shape[1], -1)
@@ -190,5 +197,5 @@ def attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tenso
 
 
 def _inverse_rms(x: Tensor, eps: float) -> Tensor:
-    norm = torch.linalg.vector_norm(x, dim=-1, keepdim=True, dtype=torch.float32)
+    norm = torch.linalg.vector_norm(x, dim=-1, keepdim=True).float()
     return torch.rsqrt(torch.square(norm) / x.shape[-1] + eps).to(x.dtype)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from sitdoc.nn.decoding import Writer
 
 # Raise this when tokens or decoding change, so that cached drafts are not reused.
-_DECODING_VERSION = 2
+_DECODING_VERSION = 3
 # From this many definitions on, integers repay their preparation.
 _LONG_JOB = 16
 

@@ -14,6 +14,9 @@ from sitdoc.nn.layers import Norm, PlainLayer, Shape, SiSAN, Step, frozen
 from sitdoc.nn.memory import Memory
 from sitdoc.nn.tokens import Encoded
 
+# The states of this many tokens stay in the processor's cache.
+_CHUNK_TOKENS = 512
+
 
 class SiT(nn.Module):
     def __init__(self, shape: Shape, config: Config) -> None:
@@ -37,10 +40,22 @@ class SiT(nn.Module):
     def device(self) -> torch.device:
         return self.embedding.device
 
-    def encode(self, batch: Sequence[Encoded]) -> Memory:
-        """Read the code once, and return what every layer of the decoder attends to."""
-        tokens, views = source_batch(batch, self.device)
-        step = Step.of(tokens, Memory(tokens), self.shape, self.embedding.dtype)
+    def encode(self, batch: Sequence[Encoded], room: int, space: Tensor | None = None) -> Memory:
+        """Read the code once, and return what every layer of the decoder attends to.
+
+        The memory starts with `room` tokens in each row, and overwrites `space` if it is given.
+        """
+        heads, size = self.shape.num_key_value_heads, self.shape.head_size
+        space = self.embedding.new_empty(0) if space is None else space
+        memory = Memory(space.resize_(len(self.plain), 2, len(batch), heads, room, size).zero_())
+        rows = max(1, _CHUNK_TOKENS // max(len(each.source) for each in batch))
+        for first in range(0, len(batch), rows):
+            self._read(batch[first : first + rows], memory, first)
+        return memory
+
+    def _read(self, chunk: Sequence[Encoded], memory: Memory, first_row: int) -> None:
+        tokens, views = source_batch(chunk, self.device)
+        step = Step.of(tokens, memory, self.shape, self.embedding.dtype, first_row)
         x = functional.embedding(tokens.ids, self.embedding)
         # A structure-induced module: plain layers give H, Si-SAN gives H', and H + H' goes on.
         for layer in self.lower:
@@ -49,14 +64,13 @@ class SiT(nn.Module):
                 x = x + self.structure[self.structure_after[layer.index]](x, tokens, views)
         for layer in self.upper:
             layer.remember(layer.input_layernorm(x), step)
-        return step.memory
 
     def decode(self, runs: Sequence[Run], memory: Memory) -> Tensor:
         """Add the runs to the memory, and return [token, depth, hidden] states, in order.
 
         The last layer's state has turned towards the next token, so a middle one's comes too.
         """
-        tokens = Tokens.of(runs, len(memory.owners), self.device)
+        tokens = Tokens.of(runs, memory.rows, self.device)
         step = Step.of(tokens, memory, self.shape, self.embedding.dtype)
         x = functional.embedding(tokens.ids, self.embedding)
         states, middle = [], len(self.plain) * 2 // 3
@@ -64,7 +78,7 @@ class SiT(nn.Module):
             for layer in layers:
                 x = layer(x, step)
             states.append(x)
-        return torch.stack(states, 1)[: sum(len(run.tokens) for run in runs)]
+        return torch.stack(states, 1)[: tokens.count]
 
     def logits(self, states: Tensor) -> Tensor:
         normed = self.norm(states[:, -1])

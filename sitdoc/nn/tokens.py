@@ -33,6 +33,7 @@ class Encoded:
     source: list[int]
     # For each of the views, the sub-tokens that each edge joins: [edge, (start, end, start, end)].
     edges: tuple[NDArray[np.int16], ...]
+    fields: tuple[Field, ...]
     cues: list[list[int]]
 
     def adjacency(self) -> NDArray[np.bool_]:
@@ -74,7 +75,7 @@ class Vocabulary:
             np.array([overlapping(a) + overlapping(b) for a, b in view], dtype=np.int16)
             for view in request.code.views
         )
-        return Encoded([self.root, *ids], edges, [self.cue(field) for field in request.fields])
+        return Encoded([self.root, *ids], edges, request.fields, [*map(self.cue, request.fields)])
 
     def spans(self, request: Request) -> list[Span]:
         """Return the characters of the context and code that each token after the root spells."""

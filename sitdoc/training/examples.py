@@ -45,9 +45,13 @@ class Example:
     encoded: Encoded
     sentences: list[Sentence]
 
+    @property
+    def sequences(self) -> tuple[int, list[list[int]]]:
+        return len(self.encoded.source), [each.tokens_read for each in self.sentences]
+
     @cached_property
     def size(self) -> int:
-        runs, _ = shared_runs(0, 0, [each.tokens_read for each in self.sentences])
+        runs, _ = shared_runs([self.sequences])
         return len(self.encoded.source) + len(runs)
 
 

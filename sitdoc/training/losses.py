@@ -5,8 +5,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from sitdoc.nn.batching import Run, shared_runs
-from sitdoc.nn.confidence import choices_of
+from sitdoc.nn.batching import shared_runs
+from sitdoc.nn.confidence import entropy_of
 from sitdoc.nn.model import SiT
 from sitdoc.training.examples import Example, Sentence, one_pass
 
@@ -23,26 +23,20 @@ class Scored(NamedTuple):
 
 
 def score(model: SiT, batch: list[Example]) -> list[Scored]:
-    runs, sentences = list[Run](), []
-    choosing: list[int] = []
-    for row, example in enumerate(batch):
-        sequences = [each.tokens_read for each in example.sentences]
-        own_runs, paths = shared_runs(row, len(example.encoded.source), sequences)
-        for sentence, path in zip(example.sentences, paths, strict=True):
-            choosing += [len(runs) + place for place in path[-len(sentence.answer) :]]
-        runs += own_runs
-        sentences += example.sentences
+    runs, paths = shared_runs(example.sequences for example in batch)
+    sentences = [sentence for example in batch for sentence in example.sentences]
+    sizes = [len(sentence.answer) for sentence in sentences]
+    choosing = [place for path, size in zip(paths, sizes, strict=True) for place in path[-size:]]
 
-    states = model.decode(runs, model.encode([example.encoded for example in batch]))
+    room = max(example.size for example in batch)
+    states = model.decode(runs, model.encode([example.encoded for example in batch], room))
     places = torch.tensor(choosing, device=model.device)
     distinct, spread = torch.unique(places, return_inverse=True)
     log_probabilities = model.logits(states[distinct]).log_softmax(-1)
     tokens = [token for sentence in sentences for token in sentence.answer]
     likely = log_probabilities[spread, tokens]
     # The state that chooses the next token is the one that has just read this one.
-    choices = choices_of(likely, log_probabilities.detach()[spread])
-    sound = model.confidence(states[places.roll(-1)], choices)
-    sizes = [len(sentence.answer) for sentence in sentences]
+    sound = model.confidence(states[places.roll(-1)], likely, entropy_of(log_probabilities)[spread])
     pieces = zip(sentences, torch.split(likely, sizes), torch.split(sound, sizes), strict=True)
     return [Scored(sentence, likely, sound[:-1]) for sentence, likely, sound in pieces]
 
