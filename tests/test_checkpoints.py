@@ -118,7 +118,12 @@ def test_fetch_overwrites_nothing(project):
 
 @pytest.mark.parametrize(
     ("changes", "cause"),
-    [({"format": 99}, "upgrade sitdoc"), ({"lora_rank": 4}, "does not fit"), ({"x": 1}, "config")],
+    [
+        ({"format": 99}, "upgrade sitdoc"),
+        ({"lora_rank": 4}, "does not fit"),
+        ({"x": 1}, "config"),
+        ({"calibration": {"plain": [1, 2]}}, "config"),
+    ],
 )
 def test_a_wrong_config_is_refused(project, changes, cause):
     config = shutil.copytree(BASE, project / "own") / "config.json"

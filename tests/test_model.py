@@ -12,12 +12,13 @@ import torch
 
 from sitdoc.errors import SitdocError
 from sitdoc.languages import language_named
-from sitdoc.nn import budget
+from sitdoc.nn import budget, devices
 from sitdoc.nn.batching import Run, by_length, shared_runs, source_batch
 from sitdoc.nn.checkpoint import Checkpoint
 from sitdoc.nn.decoding import Writer
+from sitdoc.nn.devices import pick_device, pick_dtype
 from sitdoc.nn.layers import attend
-from sitdoc.nn.loading import Work, load_model, pick_device, pick_dtype
+from sitdoc.nn.loading import Work, load_model
 from sitdoc.nn.tokens import Vocabulary
 from sitdoc.summarize.request import Field, Part, fields_of, request_for
 from sitdoc.syntax.extract import extract
@@ -227,16 +228,16 @@ def test_integer_sums_do_not_overflow_on_a_cpu_with_only_avx2():
         import torch
         from sitdoc.nn.int8 import Int8Matrix
         x = torch.eye(64)[:4]  # once rotated, every value is as large as can be
-        print((Int8Matrix(x)(x) - x @ x.T).abs().max().item())
+        print((Int8Matrix([x])(x) - x @ x.T).abs().max().item())
     """
     held = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2", "ATEN_CPU_CAPABILITY": "avx2"}
     assert float(subprocess.check_output([sys.executable, "-c", program], env=held)) < 0.02
 
 
-def test_short_memory_gives_smaller_batches_or_a_message(monkeypatch, checkpoint, files, model):
-    roomy = budget.batch_tokens(model)
+def test_short_memory_gives_smaller_batches_or_a_message(monkeypatch, checkpoint, files):
+    roomy = budget.batch_tokens(80_000, torch.device("cpu"))
     monkeypatch.setattr(budget, "free_bytes", lambda device: 200_000_000)
-    assert 0 < budget.batch_tokens(model) < roomy / 4
+    assert 0 < budget.batch_tokens(80_000, torch.device("cpu")) < roomy / 4
     with pytest.raises(SitdocError, match=r"needs \d\.\d GB .* 0\.2 GB is free"):
         load_model(checkpoint.config, files, checkpoint.weights, "cpu")
 
@@ -295,8 +296,10 @@ def test_batches_hold_similar_lengths_within_the_budget():
 def test_the_fastest_device_is_picked(monkeypatch, cuda, mps, expected):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
-    assert pick_device(None).type == expected
-    assert pick_device("cpu").type == "cpu"
+    monkeypatch.setattr(devices, "has_room", lambda size, device: size < 10)
+    assert pick_device(None, 1).type == expected
+    assert pick_device(None, 10).type != "cuda"
+    assert pick_device("cpu", 1).type == "cpu"
 
 
 def test_a_cpu_without_bfloat16_units_gets_float32(monkeypatch):

@@ -7,7 +7,6 @@ import psutil
 import torch
 
 from sitdoc.errors import SitdocError
-from sitdoc.nn.model import SiT
 
 # Larger batches are no faster.
 _MAX_BYTES = 1_100_000_000
@@ -15,9 +14,8 @@ _MAX_TOKENS = 8000
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
-def batch_tokens(model: SiT) -> int:
-    per_token = model.shape.memory_size * model.embedding.itemsize
-    return min(_MAX_TOKENS, min(_MAX_BYTES, free_bytes(model.device) // 3) // per_token)
+def batch_tokens(token_bytes: int, device: torch.device) -> int:
+    return min(_MAX_TOKENS, min(_MAX_BYTES, free_bytes(device) // 3) // token_bytes)
 
 
 def require(size: int, device: torch.device) -> None:

@@ -44,7 +44,7 @@ class Config:
     voices: tuple[Part, ...] = (Part.PLAIN,)
     # See `Trust`.
     min_confidence: float = 0.2
-    calibration: dict[str, tuple[float, ...]] = field(default_factory=dict)
+    calibration: dict[str, tuple[float, float, float]] = field(default_factory=dict)
     # How far training has come, so that it can go on from these two files alone.
     training: dict[str, Any] = field(default_factory=dict)
 
@@ -61,7 +61,9 @@ class Config:
             for name in ("min_confidence", "structure_gain"):
                 values[name] = float(values.get(name, getattr(cls, name)))
             lines = dict(values.get("calibration", {})).items()
-            values["calibration"] = {part: tuple(map(float, line)) for part, line in lines}
+            values["calibration"] = {
+                part: (float(a), float(b), float(c)) for part, (a, b, c) in lines
+            }
             config = cls(**values)
             # A cloned project can supply this file.
             for each in fields(cls):

@@ -33,9 +33,10 @@ class Writer:
     def __init__(self, model: SiT, vocabulary: Vocabulary) -> None:
         self.model = model
         self.vocabulary = vocabulary
-        self._budget = batch_tokens(model)
+        size = model.shape.memory_size
+        self._budget = batch_tokens(size * model.embedding.itemsize, model.device)
         # Every batch uses this again: new pages are slow to get, and freed ones litter the heap.
-        self._space = model.embedding.new_empty(self._budget * model.shape.memory_size)
+        self._space = model.embedding.new_empty(self._budget * size)
 
     def draft(self, requests: Sequence[Request]) -> Iterator[tuple[int, list[Draft]]]:
         encoded = [self.vocabulary.encode(request) for request in requests]

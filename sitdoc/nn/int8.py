@@ -1,11 +1,13 @@
 """Matrix products in 8-bit integers, which an x86 CPU does at least twice as fast as floats."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from typing import Any
 
 import torch
 from torch import Tensor
+
+from sitdoc.nn.devices import uses_avx512_with
 
 # Rotating each block of channels spreads a backbone's few huge values over their neighbours.
 _BLOCK = 64
@@ -13,22 +15,26 @@ _BLOCK = 64
 _ZERO = 128
 # One level is spared, since scaling in bfloat16 can overshoot.
 _LEVELS = 126
+_PIECE_ROWS = 256
 
 
-def is_fast_on(device: torch.device) -> bool:
-    has_avx = torch.backends.cpu.get_cpu_capability().startswith("AVX")
-    return device.type == "cpu" and has_avx
+def pieces(matrix: Tensor) -> tuple[Tensor, ...]:
+    """Cut a matrix into runs of rows, to be worked on within the processor's cache."""
+    return matrix.split(_PIECE_ROWS)
 
 
 class Int8Matrix:
-    """Stands in for `functional.linear(x, weight)`, gradient included."""
+    """Stands in for `functional.linear(x, weight)`. With its transpose, it has a gradient too."""
 
-    def __init__(self, weight: Tensor, with_gradient: bool = False) -> None:
-        integers, inverse_steps = _rounded(weight, _weight_levels())
+    def __init__(self, weight: Iterable[Tensor], transposed: "Int8Matrix | None" = None) -> None:
+        # Without VNNI, pairs of products are summed in 16 bits, which full weights would overflow.
+        levels = _LEVELS if uses_avx512_with("avx512_vnni") else _LEVELS // 2
+        rounded = zip(*(_rounded(piece, levels) for piece in weight), strict=True)
+        integers, inverse_steps = map(torch.cat, rounded)
         self._packed = torch.ops.onednn.qlinear_prepack(integers, None)
         self._steps = inverse_steps.flatten().float().reciprocal()
-        self._zeros = torch.zeros(len(weight), dtype=torch.long)
-        self.transposed = Int8Matrix(weight.T) if with_gradient else None
+        self._zeros = torch.zeros(len(integers), dtype=torch.long)
+        self.transposed = transposed
 
     def __call__(self, x: Tensor) -> Tensor:
         apply: Callable[..., Tensor] = _Product.apply
@@ -65,13 +71,6 @@ def _rounded(rows: Tensor, levels: int) -> tuple[Tensor, Tensor]:
     rotated = (rows.reshape(-1, _BLOCK) @ _rotation(rows.dtype)).view(rows.shape)
     inverse_steps = levels / rotated.abs().amax(1, keepdim=True).clamp_(min=1e-20)
     return rotated.mul_(inverse_steps).round_().to(torch.int8), inverse_steps
-
-
-def _weight_levels() -> int:
-    """Without VNNI, pairs of products are summed in 16 bits, which full weights would overflow."""
-    uses_avx512 = torch.backends.cpu.get_cpu_capability() == "AVX512"
-    has_vnni = uses_avx512 and torch.cpu.get_capabilities().get("avx512_vnni")
-    return _LEVELS if has_vnni else _LEVELS // 2
 
 
 @cache

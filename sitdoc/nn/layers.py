@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from sitdoc.nn.batching import Tokens
 from sitdoc.nn.checkpoint import Config
-from sitdoc.nn.int8 import Int8Matrix
+from sitdoc.nn.int8 import Int8Matrix, pieces
 from sitdoc.nn.memory import Memory
 
 VIEWS = 3
@@ -97,12 +97,15 @@ class Projection(nn.Module):
         return y.addmm_(low, self.lora_up.to(x.dtype).T, alpha=_LORA_GAIN)
 
     @torch.no_grad()
-    def round(self, weight: Tensor, for_training: bool) -> None:
+    def round(self, weight: Tensor, dtype: torch.dtype, for_training: bool) -> None:
         """Use `weight` as integers. Unless it is to be trained, LoRA goes into it."""
+        rows = (piece.to(dtype) for piece in pieces(weight))
         if self.rank and not for_training:
-            up, down = self.lora_up.to(weight.dtype), self.lora_down.to(weight.dtype)
-            weight, self.rank = weight.addmm(up, down, alpha=_LORA_GAIN), 0
-        self.integers = Int8Matrix(weight, with_gradient=for_training)
+            ups, down = pieces(self.lora_up.to(dtype)), self.lora_down.to(dtype)
+            rows = (w.addmm(up, down, alpha=_LORA_GAIN) for w, up in zip(rows, ups, strict=True))
+            self.rank = 0
+        transposed = Int8Matrix(pieces(weight.T.to(dtype))) if for_training else None
+        self.integers = Int8Matrix(rows, transposed)
         del self.weight
 
 

@@ -11,9 +11,10 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file
 
 from sitdoc.errors import SitdocError
-from sitdoc.nn.budget import free_bytes, require
+from sitdoc.nn.budget import require
 from sitdoc.nn.checkpoint import Config
-from sitdoc.nn.int8 import Int8Matrix, is_fast_on
+from sitdoc.nn.devices import has_fast_integers, has_room, pick_device, pick_dtype
+from sitdoc.nn.int8 import Int8Matrix, pieces
 from sitdoc.nn.layers import Projection, Shape
 from sitdoc.nn.model import SiT
 
@@ -45,8 +46,10 @@ def load_model(
     size = sum(each.numel() for each in stored.values())
     device = pick_device(device_name, size)
     # Only in bfloat16 can the backbone be used as it lies in its file.
-    is_ready = pick_dtype(device) == torch.bfloat16 and _has_room(size, device)
-    uses_integers = is_fast_on(device) and not dtype and not (is_ready and work is Work.BRIEF)
+    is_ready = pick_dtype(device) == torch.bfloat16 and has_room(size, device)
+    uses_integers = (
+        has_fast_integers(device) and not dtype and not (is_ready and work is Work.BRIEF)
+    )
     dtype = dtype or pick_dtype(device)
     model = SiT(_read_shape(backbone_files["config.json"]), config)
     projections = {
@@ -73,41 +76,10 @@ def load_model(
     for name, projection in projections.items():
         # Each is mapped on its own, so that its pages leave memory as soon as it is rounded.
         with safe_open(file, "pt") as tensors:
-            projection.round(tensors.get_tensor(names[name]).to(dtype), work is Work.TRAINING)
+            projection.round(tensors.get_tensor(names[name]), dtype, work is Work.TRAINING)
     if uses_integers and work is not Work.TRAINING:
-        model.integer_logits = Int8Matrix(model.embedding)
+        model.integer_logits = Int8Matrix(pieces(model.embedding))
     return model
-
-
-def pick_device(name: str | None, size: int = 0) -> torch.device:
-    """Return the named device, or else the fastest that has room for `size` weights."""
-    if name is None:
-        if torch.cuda.is_available() and _has_room(size, torch.device("cuda")):
-            return torch.device("cuda")
-        return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
-    try:
-        torch.zeros(1, device=name).item()
-    except (RuntimeError, AssertionError, ImportError) as error:
-        reason = str(error).partition("\n")[0].partition(". ")[0]
-        raise SitdocError(f"cannot use the device {name}: {reason}") from error
-    return torch.device(name)
-
-
-def _has_room(size: int, device: torch.device) -> bool:
-    return not size or size * pick_dtype(device).itemsize < free_bytes(device)
-
-
-def pick_dtype(device: torch.device) -> torch.dtype:
-    """Return bfloat16 where the hardware has it. The backbones overflow float16."""
-    if device.type == "cuda":
-        is_native = torch.cuda.is_bf16_supported(including_emulation=False)
-    elif device.type == "mps":
-        is_native = torch.backends.mps.is_macos_or_newer(14, 0)
-    else:
-        features = torch.cpu.get_capabilities()
-        is_native = bool(features.get("avx512_bf16") or features.get("amx_bf16"))
-        is_native &= torch.backends.cpu.get_cpu_capability() == "AVX512"
-    return torch.bfloat16 if is_native else torch.float32
 
 
 def _read_shape(file: Path) -> Shape:
