@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 
+from benchmarks.ablation.inputs import name_of
 from sitdoc.summarize.request import Field, Part
 from sitdoc.training.metrics import name_as_words
 from sitdoc.training.rows import Row
@@ -11,7 +12,7 @@ SUMMARY = Field(Part.PLAIN)
 
 
 def from_names(rows: list[Row]) -> list[str]:
-    return [name_as_words(row.key.name.rpartition(".")[2].partition("#")[0]) for row in rows]
+    return [name_as_words(name_of(row)) for row in rows]
 
 
 def from_neighbours(rows: list[Row], known: list[Row]) -> list[str]:

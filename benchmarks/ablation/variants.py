@@ -1,15 +1,12 @@
 """The training configs that are compared, and how each changes the model or its input."""
 
-import re
 from dataclasses import dataclass, replace
 from pathlib import Path
-from string import ascii_lowercase
 
 import torch
 from torch.nn import functional
-from tree_sitter import Parser
 
-from sitdoc.languages import language_named
+from benchmarks.ablation.inputs import hints, obfuscated, traversal
 from sitdoc.nn.checkpoint import Config
 from sitdoc.nn.layers import VIEWS, Shape, SiSAN
 from sitdoc.nn.loading import Work, load_model
@@ -67,6 +64,7 @@ class Variant:
     views: tuple[str, ...] = Views._fields
     reads_tree: bool = False
     hides_names: bool = False
+    has_hints: bool = False
     is_pretrained: bool = True
     # The variant that its interval is measured against.
     control: str = "plain"
@@ -83,11 +81,13 @@ class Variant:
 
     def request(self, row: Row) -> Request:
         code = row.request.code
+        if self.has_hints:
+            return replace(row.request, context=hints(row) + row.request.context)
         if self.reads_tree:
-            return replace(row.request, code=Excerpt(_traversal(row), Views()))
+            return replace(row.request, code=Excerpt(traversal(row), Views()))
         views = Views(**{name: getattr(code.views, name) for name in self.views})
         if self.hides_names:
-            return replace(row.request, context="", code=Excerpt(_obfuscated(row), views))
+            return replace(row.request, context="", code=Excerpt(obfuscated(row), views))
         return replace(row.request, code=Excerpt(code.text, views))
 
 
@@ -100,36 +100,6 @@ def _new() -> SiT:
     }
     model.load_state_dict(weights, strict=False, assign=True)
     return model.requires_grad_()
-
-
-def _traversal(row: Row) -> str:
-    """Return the SBT of Hu and others (2018), with its leaves left bare to save tokens."""
-
-    def visit(node) -> str:
-        if not node.named_children:
-            return node.text.decode(errors="ignore")
-        return f"({node.type} {' '.join(map(visit, node.named_children))} ){node.type}"
-
-    language = language_named(row.language)
-    wrapped = (each % row.request.code.text for each in language.surroundings)
-    roots = [Parser(language.grammar).parse(text.encode()).root_node for text in wrapped]
-    return visit(min(roots, key=lambda root: root.has_error))
-
-
-def _obfuscated(row: Row) -> str:
-    """Replace the definition's name and its variables with letters, keeping every offset."""
-    code = row.request.code
-    spans = (span for edge in code.views.data for span in edge)
-    names = {code.text[start:end].lstrip("$") for start, end in spans}
-    names.add(row.key.name.rpartition(".")[2].partition("#")[0])
-    letters: dict[str, str] = {}
-
-    def hidden(word: re.Match) -> str:
-        if word[0] not in names:
-            return word[0]
-        return letters.setdefault(word[0], ascii_lowercase[len(letters) % 26]).ljust(len(word[0]))
-
-    return re.sub(r"\w+", hidden, code.text)
 
 
 _STRONG = replace(SMALL, structure_width=512, structure_heads=8, structure_gain=0.5)
@@ -145,6 +115,7 @@ VARIANTS = {
     "sbt": Variant(layer=Unstructured, reads_tree=True),
     "wide": Variant(_STRONG),
     "per-head": Variant(layer=PerHead),
+    "hints": Variant(has_hints=True, control="sit"),
     "hidden-plain": Variant(layer=Unstructured, hides_names=True, control="hidden-plain"),
     "hidden-sit": Variant(hides_names=True, control="hidden-plain"),
     "scratch-plain": Variant(_SCRATCH, Unstructured, is_pretrained=False, control="scratch-plain"),
