@@ -4,6 +4,7 @@ import re
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from sitdoc.syntax.comments import without_block_end
 from sitdoc.syntax.definition import Doc
 from sitdoc.syntax.extract import ParsedFile
 from sitdoc.syntax.source import Edit, Span
@@ -59,7 +60,7 @@ class DocLines:
     def new_line(self, content: str) -> Line:
         """Return a line whose content cannot end the doc."""
         if self._is_block:
-            content = content.replace("*/", "*&#47;")
+            content = without_block_end(content)
         elif self._string:
             is_raw, quotes = "r" in self._string["prefix"].lower(), self._string["quotes"]
             content = content if is_raw else content.replace("\\", "\\\\")

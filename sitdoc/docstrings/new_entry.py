@@ -11,7 +11,7 @@ from sitdoc.summarize.request import Part
 from sitdoc.syntax.definition import Parameter
 
 _STEP = " " * 4
-_JSDOC_LANGUAGES = ("javascript", "typescript", "tsx")
+_JSDOC_LANGUAGES = ("javascript", "typescript")
 _TAG = re.compile(r"\s*([:@]\w+)")
 _DASH = re.compile(r"[\w$.\]]+\s+-\s")
 

@@ -2,13 +2,11 @@
 
 import re
 
-from sitdoc.docstrings.entries import Doubt, Entry, ReadDoc, Scan
+from sitdoc.docstrings.entries import Doubt, ReadDoc, Scan
 from sitdoc.docstrings.sections import scan_google, scan_numpy, scan_sphinx
 from sitdoc.docstrings.tags import TAG_LANGUAGES, scan_tags
 from sitdoc.summarize.request import Part
 from sitdoc.syntax.definition import Doc
-
-__all__ = ["Entry", "ReadDoc", "read_doc"]
 
 # No Python convention has a field without one of these.
 _FIELD_SIGN = re.compile(r"[:@]|---|===")

@@ -36,7 +36,7 @@ _NAME = re.compile(
 _NAME_END = re.compile(r"(?:\[\]|\.\.\.|[>?:,.-])?(?=\s|$)")
 _PHP_NAME = re.compile(r"&?(?:\.\.\.)?\$(?P<name>\w+)(?:,? ?\.\.\.)?")
 _PHP_TYPE_GOES_ON = re.compile(r"\s*[|:]\s*|\s*&\s*(?![$.\s])")
-_TYPE_OPENERS = {"javascript": "{", "typescript": "{", "tsx": "{", "ruby": "["}
+_TYPE_OPENERS = {"javascript": "{", "typescript": "{", "ruby": "["}
 _CLOSERS = {"{": "}", "[": "]", "(": ")", "<": ">"}
 TAG_LANGUAGES = frozenset({*_TYPE_OPENERS, "java", "php"})
 

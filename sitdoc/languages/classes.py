@@ -50,10 +50,7 @@ class ClassReader(BlockCommentReader):
             return ""
         modifiers = self.modifiers(outer)
         start = modifiers[-1].end_byte if modifiers else outer.node.start_byte
-        header = self.source.text(Span(start, body.start_byte))
-        for comment in self.comments_in(Span(start, body.start_byte)):
-            header = header.replace(self.text(comment), "")
-        return " ".join(header.split())
+        return self.bare_words(Span(start, body.start_byte))
 
     def comments_before_name(self, site: Site) -> list[Node]:
         # Both compilers also take a doc from the end of the line above.

@@ -9,7 +9,7 @@ import tree_sitter_java
 from tree_sitter import Node
 
 from sitdoc.languages.classes import ClassReader
-from sitdoc.syntax.comments import block_comment
+from sitdoc.syntax.comments import block_comment, without_block_end
 from sitdoc.syntax.definition import Doc, Parameter, Signature, Skip
 from sitdoc.syntax.language import Language, Voice
 from sitdoc.syntax.sites import Role, Site
@@ -151,8 +151,8 @@ def _erased(type_name: str) -> str:
 
 
 def _escape(prose: str) -> str:
-    inert = html.escape(prose, quote=False).replace("@", "&#64;").replace("*/", "*&#47;")
-    return _without_codes(inert)
+    inert = html.escape(prose, quote=False).replace("@", "&#64;")
+    return _without_codes(without_block_end(inert))
 
 
 def _without_codes(text: str) -> str:

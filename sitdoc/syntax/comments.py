@@ -48,13 +48,13 @@ class CommentReader(Reader):
             # A banner's closing row of stars is all marker.
             end = self._after(_INDENT, rest[-1]).start
             lines[-1] = Span(end, end)
-        return self.read_doc(span, lines)
+        return self.doc_from(span, lines)
 
     def line_doc(self, comments: list[Node], marker: re.Pattern[bytes]) -> Doc:
         """Read a run of comments that each start with `marker`."""
         lines = [line for comment in comments for line in self.source.lines(extent(comment))]
         span = Span(lines[0].start, lines[-1].end)
-        return self.read_doc(span, (self._after(marker, line) for line in lines))
+        return self.doc_from(span, (self._after(marker, line) for line in lines))
 
     def _after(self, marker: re.Pattern[bytes], line: Span) -> Span:
         found = marker.match(self.source.code, line.start, line.end)
@@ -75,10 +75,14 @@ class BlockCommentReader(CommentReader):
 
 def block_comment(lines: list[str], width: int) -> list[str]:
     # Types and names come from the code, and a string among them can hold the closing marker.
-    lines = [line.replace("*/", "*&#47;") for line in lines]
+    lines = list(map(without_block_end, lines))
     if len(lines) == 1 and len(one_line := f"/** {lines[0]} */") <= width:
         return [one_line]
     return ["/**", *line_comments(" *", lines), " */"]
+
+
+def without_block_end(text: str) -> str:
+    return text.replace("*/", "*&#47;")
 
 
 def line_comments(marker: str, lines: list[str]) -> list[str]:

@@ -70,13 +70,13 @@ def _refuse_non_code(saved: bytes) -> None:
         raise FileError("has merge conflict markers", saved.count(b"\n", 0, start.start()) + 1)
 
 
-def _define(reader: Reader, site: Site, errors: list[Span], file_skip: Skip | None) -> Definition:
+def _define(reader: Reader, site: Site, unparsed: list[Span], file_skip: Skip | None) -> Definition:
     span = Span(reader.anchor(site).start_byte, site.node.end_byte)
     body = reader.body(site)
     header = Span(span.start, body.start_byte if body else span.end)
     doc = reader.doc(site)
     slot = None if doc else reader.slot(site)
-    if _touches(errors, header if site.role is Role.TYPE else span):
+    if _touches(unparsed, header if site.role is Role.TYPE else span):
         skip: Skip | None = Skip.UNPARSED
     elif any(_is_marked(reader, marked) for marked in (site, *site.ancestors())):
         skip = Skip.MARKED
@@ -101,19 +101,16 @@ def _define(reader: Reader, site: Site, errors: list[Span], file_skip: Skip | No
     )
 
 
-def _touches(errors: list[Span], span: Span) -> bool:
+def _touches(unparsed: list[Span], span: Span) -> bool:
     # A missing token has no width, so meeting at an edge counts.
-    nearest = bisect_left(errors, span.start, key=lambda error: error.end)
-    return nearest < len(errors) and errors[nearest].start <= span.end
+    nearest = bisect_left(unparsed, span.start, key=lambda error: error.end)
+    return nearest < len(unparsed) and unparsed[nearest].start <= span.end
 
 
 def _is_marked(reader: Reader, site: Site) -> bool:
-    """Tell whether a skip comment stands right above a definition or on its header."""
     if not reader.mentions_sitdoc or not site.name:
         return False
-    start = reader.anchor(site).start_byte
-    header = Span(start, reader.source.next_line(reader.header_end(site)))
-    comments = reader.comments_touching(start) + reader.comments_in(header)
+    comments = reader.header_comments(site)
     return any(marks.SKIP_DEFINITION.search(reader.text(comment)) for comment in comments)
 
 

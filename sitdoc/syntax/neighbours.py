@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from sitdoc.syntax.limits import read_capped
-from sitdoc.syntax.source import LINE_BREAK
+from sitdoc.syntax.source import with_plain_breaks
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -117,7 +117,7 @@ def content(file: Path) -> bytes | None:
 def text(file: Path) -> str | None:
     """Return a file as text with LF line endings, or None if there is no such file to read."""
     saved = content(file)
-    return None if saved is None else LINE_BREAK.sub(b"\n", saved).decode(errors="replace")
+    return None if saved is None else with_plain_breaks(saved).decode(errors="replace")
 
 
 def _digest(answer: object) -> str:

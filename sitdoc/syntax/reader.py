@@ -7,7 +7,6 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import dropwhile
-from operator import attrgetter
 from typing import ClassVar
 
 from tree_sitter import Node, Tree
@@ -17,7 +16,7 @@ from sitdoc.syntax.language import Language
 from sitdoc.syntax.limits import bounded_parse
 from sitdoc.syntax.sites import Role, Site, find_sites
 from sitdoc.syntax.source import Source, Span
-from sitdoc.syntax.tree import enclosing, extent, leaves
+from sitdoc.syntax.tree import count_before, enclosing, extent, leaves
 
 _OPENERS = frozenset({"hash_bang_line", "shebang", "php_tag"})
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
@@ -157,7 +156,7 @@ class Reader(ABC):
             if parent not in self._children:
                 self._children[parent] = parent.named_children
             siblings = self._children[parent]
-            place = bisect_left(siblings, node.start_byte, key=attrgetter("start_byte"))
+            place = count_before(siblings, node.start_byte)
             yield from (siblings[index] for index in reversed(range(place)))
 
     def outermost(self, site: Site) -> Node:
@@ -202,6 +201,12 @@ class Reader(ABC):
             offset = comment.start_byte
         return touching[::-1]
 
+    def header_comments(self, site: Site) -> list[Node]:
+        """Return the comments right above a definition and on the lines of its header."""
+        start = self.anchor(site).start_byte
+        header = Span(start, self.source.next_line(self.header_end(site)))
+        return self.comments_touching(start) + self.comments_in(header)
+
     def comments_in(self, span: Span) -> list[Node]:
         first, last = (bisect_left(self._comment_starts, offset) for offset in span)
         return self.captures["comment"][first:last]
@@ -215,12 +220,17 @@ class Reader(ABC):
         """Return a node's text with its line breaks and comments taken out, as for a type."""
         text = self.text(node)
         if node and ("\n" in text or "\r" in text):
-            for comment in self.comments_in(Span.of(node)):
-                text = text.replace(self.text(comment), "")
-            text = re.sub(r"(?<=[(\[<]) |,? (?=[)\]])", "", " ".join(text.split()))
+            text = re.sub(r"(?<=[(\[<]) |,? (?=[)\]])", "", self.bare_words(Span.of(node)))
         return text
 
-    def read_doc(self, span: Span, lines: Iterable[Span]) -> Doc:
+    def bare_words(self, span: Span) -> str:
+        """Return a span's text without its comments, and with single spaces between words."""
+        text = self.source.text(span)
+        for comment in self.comments_in(span):
+            text = text.replace(self.text(comment), "")
+        return " ".join(text.split())
+
+    def doc_from(self, span: Span, lines: Iterable[Span]) -> Doc:
         """Build a doc from lines whose markers are already left out."""
         lines = tuple(lines)
         return Doc(span, lines, "\n".join(map(self.source.text, lines)))

@@ -1,6 +1,8 @@
 """Small walks over a tree-sitter tree. None recurses, because real trees can be very deep."""
 
+from bisect import bisect_left
 from collections.abc import Container, Iterator
+from operator import attrgetter
 
 from tree_sitter import Node
 
@@ -13,6 +15,15 @@ Marks = dict[int, set[str]]
 def code_children(node: Node | None) -> list[Node]:
     """Return the named children that are not comments."""
     return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+def count_before(ordered: list[Node], offset: int) -> int:
+    """Return how many nodes of a list in source order start before `offset`."""
+    return bisect_left(ordered, offset, key=attrgetter("start_byte"))
+
+
+def starting_in(ordered: list[Node], span: Span) -> list[Node]:
+    return ordered[count_before(ordered, span.start) : count_before(ordered, span.end)]
 
 
 def leaves(root: Node, ignored_ids: Container[int] = ()) -> Iterator[Node]:

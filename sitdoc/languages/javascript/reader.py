@@ -1,12 +1,9 @@
 """The definitions of JavaScript and TypeScript, as far as the two agree."""
 
 import re
-from abc import abstractmethod
-from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
-from operator import attrgetter
 
 from tree_sitter import Node
 
@@ -15,7 +12,8 @@ from sitdoc.languages.javascript.exports import COMMONJS, exported_names
 from sitdoc.syntax.definition import Kind, Signature, Skip
 from sitdoc.syntax.limits import MAX_ANCESTORS
 from sitdoc.syntax.sites import Role, Site
-from sitdoc.syntax.tree import code_children
+from sitdoc.syntax.source import Span
+from sitdoc.syntax.tree import code_children, starting_in
 
 _DECLARATIONS = frozenset({"lexical_declaration", "variable_declaration"})
 _MEMBERS = frozenset(
@@ -47,9 +45,10 @@ class EcmaScriptReader(JSDocReader):
         *("variable_declarator", "assignment_expression"),
     }
 
-    @abstractmethod
     def declared_parameters(self, site: Site) -> list[Node]:
         """Return a node for each argument that a caller passes, named or not."""
+        lone = site.part("parameter")
+        return [lone] if lone else code_children(site.part("parameters"))
 
     def parsable(self) -> bytes:
         # The grammar takes an `export` that has a line to itself for a variable.
@@ -129,13 +128,10 @@ class EcmaScriptReader(JSDocReader):
 
     def _hides_parameters(self, site: Site) -> bool:
         """Tell whether a function reads `arguments`, is curried, or has a type of its own."""
-        uses, body = self.captures["arguments"], self.body(site)
-        start, end = (
-            bisect_left(uses, offset, key=attrgetter("start_byte"))
-            for offset in site.node.byte_range
-        )
+        uses = starting_in(self.captures["arguments"], Span.of(site.node))
+        body = self.body(site)
         is_curried = body is not None and body.type == "arrow_function"
-        return start < end or is_curried or site.node.child_by_field_name("type") is not None
+        return bool(uses) or is_curried or site.node.child_by_field_name("type") is not None
 
     def _is_decorated(self, site: Site) -> bool:
         return self.source.code.startswith(b"@", self.anchor(site).start_byte)

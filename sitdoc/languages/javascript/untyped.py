@@ -24,10 +24,6 @@ _READS_JAVASCRIPT = re.compile(rb'^[^/\n]*"(checkJs|allowJs)"\s*:\s*true', re.MU
 
 
 class JavaScriptReader(EcmaScriptReader):
-    def declared_parameters(self, site: Site) -> list[Node]:
-        lone = site.part("parameter")
-        return [lone] if lone else code_children(site.part("parameters"))
-
     def parameters(self, site: Site) -> Iterator[Parameter]:
         nodes, required = self.declared_parameters(site), self._required_count(site)
         for index, node in enumerate(nodes):

@@ -114,7 +114,7 @@ class PythonReader(Reader):
         body = self.body(site)
         if pieces := placement.docstring_pieces(body):
             statement = code_children(body)[0]
-            doc = self.read_doc(Span.of(statement), placement.docstring_lines(self.source, pieces))
+            doc = self.doc_from(Span.of(statement), placement.docstring_lines(self.source, pieces))
             return replace(doc, is_joined=len(pieces) > 1)
         return None
 

@@ -12,6 +12,7 @@ from tree_sitter import Node
 from sitdoc.languages.ruby.core import is_core_method
 from sitdoc.languages.ruby.inheritance import file_stem, methods_of
 from sitdoc.languages.ruby.results import ends_in_value
+from sitdoc.languages.ruby.sorbet import Sig, is_sig
 from sitdoc.languages.ruby.visibility import Visibility
 from sitdoc.syntax.comments import CommentReader
 from sitdoc.syntax.definition import Doc, Kind, Parameter, Signature, Skip, Slot
@@ -55,7 +56,7 @@ class RubyReader(CommentReader):
         return node
 
     def is_prefix(self, node: Node) -> bool:
-        return self._callee(node) == "sig" and node.child_by_field_name("block") is not None
+        return is_sig(node)
 
     def scope(self, site: Site) -> tuple[str, ...]:
         named = [outer for outer in site.ancestors() if outer.name][::-1]
@@ -89,7 +90,7 @@ class RubyReader(CommentReader):
         return not any(self._visibility.is_private(s) or s in self._tagged_private for s in family)
 
     def parameters(self, site: Site) -> Iterator[Parameter]:
-        types, _ = self._sig_types(site)
+        types = self._sig(site).parameter_types
         for node in code_children(site.part("parameters")):
             if name := self.text(node if node.type == "identifier" else _field(node, "name")):
                 is_optional = _field(node, "value") is not None
@@ -99,7 +100,7 @@ class RubyReader(CommentReader):
         signature = super().signature(site)
         if site.role is Role.TYPE:
             return signature
-        name, (_, declared) = self.name(site), self._sig_types(site)
+        name, declared = self.name(site), self._sig(site).return_type
         is_stub = not self.body(site) or not _NOT_WORTH_LISTING.isdisjoint(signature.raises)
         if declared:
             returns = declared not in ("void", "T.noreturn")
@@ -149,8 +150,7 @@ class RubyReader(CommentReader):
             return Skip.NAMESPACE if self._is_namespace(site) else None
         if _is_setter(site) and self._visibility.has_getter(site):
             return Skip.SETTER
-        overrides = site.captures["super"] or "override" in self._sig_calls(site)
-        overrides = overrides or self._is_inherited(site)
+        overrides = site.captures["super"] or self._sig(site).overrides or self._is_inherited(site)
         return Skip.OVERRIDE if overrides and self.name(site) != "initialize" else None
 
     def _is_inherited(self, site: Site) -> bool:
@@ -180,7 +180,7 @@ class RubyReader(CommentReader):
             return None
         if self.text(words[-1]).startswith("=begin"):
             span = extent(words[-1])
-            return self.read_doc(span, self.source.lines(span)[1:-1])
+            return self.doc_from(span, self.source.lines(span)[1:-1])
         return self.line_doc(comments[: comments.index(words[-1]) + 1], _MARKER)
 
     def _is_hidden(self, site: Site) -> bool:
@@ -206,34 +206,14 @@ class RubyReader(CommentReader):
         is_declared = site.part("superclass") and not is_reopened
         return bool(kinds) and kinds <= {"class", "module"} and not is_declared
 
-    def _sig_calls(self, site: Site) -> dict[str, list[Node]]:
-        """Return the arguments of each link in a Sorbet `sig { params(...).returns(...) }`."""
-        sig = self.anchor(site)
-        block = _field(sig, "block") if self.is_prefix(sig) else None
-        link = next(iter(code_children(block and _field(block, "body"))), None)
-        calls = {}
-        while link:
-            calls[self._callee(link) or self.text(link)] = code_children(_field(link, "arguments"))
-            link = _field(link, "receiver")
-        return calls
-
-    def _sig_types(self, site: Site) -> tuple[dict[str, str], str]:
-        calls = self._sig_calls(site)
-        parameters = {
-            self.text(_field(pair, "key")): self.one_line(_field(pair, "value"))
-            for pair in calls.get("params", [])
-        }
-        result = "".join(map(self.one_line, calls.get("returns", [])))
-        return parameters, "void" if "void" in calls else result
+    def _sig(self, site: Site) -> Sig:
+        return Sig(self, self.anchor(site))
 
     def _path(self, site: Site) -> list[str]:
         """Return `A` and `B` for `class A::B::C` and for `def A.c`."""
         name = site.part("name")
         prefix = self.text(site.part("object") or (name and _field(name, "scope")))
         return [part for part in prefix.split("::") if part not in ("", "self")]
-
-    def _callee(self, node: Node | None) -> str:
-        return self.text(_field(node, "method")) if node and node.type == "call" else ""
 
     @cached_property
     def _is_test_file(self) -> bool:
@@ -250,9 +230,7 @@ class RubyReader(CommentReader):
         marks = {}
         for site in self.sites if b":nodoc:" in self.source.code else ():
             if site.name:
-                start = self.anchor(site).start_byte
-                header = Span(start, self.source.next_line(self.header_end(site)))
-                comments = self.comments_touching(start) + self.comments_in(header)
+                comments = self.header_comments(site)
                 if found := _NODOC.search("\n".join(map(self.text, comments))):
                     marks[site] = bool(found[1])
         return marks

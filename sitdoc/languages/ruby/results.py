@@ -8,6 +8,7 @@ from sitdoc.syntax.tree import code_children
 
 _SEQUENCES = frozenset({"body_statement", "begin", "then", "else", "parenthesized_statements"})
 _BRANCHES = frozenset({"if", "unless", "elsif", "case", "case_match", "conditional"})
+_CLAUSES = frozenset({"when", "in_clause", "rescue_modifier"})
 _HANDLERS = frozenset({"rescue", "ensure"})
 _STATEMENTS = re.compile(
     r"assignment|(?:if|unless|while|until)_modifier|while|until|for|nil|return|yield|super"
@@ -41,30 +42,30 @@ def _last_parts(node: Node) -> list[Node]:
     if node.type in _BRANCHES:
         tests = (node.child_by_field_name("condition"), node.child_by_field_name("value"))
         return [child for child in children if child not in tests]
-    if node.type in ("when", "in_clause", "rescue_modifier"):
+    if node.type in _CLAUSES:
         return node.children_by_field_name("body")
-    if node.type == "binary" and _field(node, "operator") in (b"and", b"&&"):
+    if node.type == "binary" and _field_text(node, "operator") in (b"and", b"&&"):
         return node.children_by_field_name("right")
     return []
 
 
 def _is_value(node: Node) -> bool:
-    if node.type in _SEQUENCES | _BRANCHES | {"when", "in_clause", "rescue_modifier"}:
+    if node.type in _SEQUENCES | _BRANCHES | _CLAUSES:
         return False
     if node.type == "operator_assignment":
-        return _field(node, "operator") == b"||="
+        return _field_text(node, "operator") == b"||="
     if node.type == "binary":
-        return _field(node, "operator") not in (b"<<", b"and", b"&&")
+        return _field_text(node, "operator") not in (b"<<", b"and", b"&&")
     if node.type == "identifier":
         return not _COMMAND.fullmatch(node.text or b"")
     if node.type == "call":
         # By custom, a call with no receiver and no parentheses is a command.
-        arguments = _field(node, "arguments")
-        is_bare = arguments and not arguments.startswith(b"(") and not _field(node, "receiver")
-        return not is_bare and not _COMMAND.fullmatch(_field(node, "method"))
+        arguments = _field_text(node, "arguments")
+        is_bare = arguments and not arguments.startswith(b"(") and not _field_text(node, "receiver")
+        return not is_bare and not _COMMAND.fullmatch(_field_text(node, "method"))
     return not _STATEMENTS.fullmatch(node.type)
 
 
-def _field(node: Node, name: str) -> bytes:
+def _field_text(node: Node, name: str) -> bytes:
     child = node.child_by_field_name(name)
     return (child.text or b"") if child else b""

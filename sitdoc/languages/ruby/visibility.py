@@ -1,18 +1,15 @@
 """What the statements of a Ruby class say about the definitions in it."""
 
 import re
-from bisect import bisect_left
 from collections import defaultdict
-from operator import attrgetter
 
 from tree_sitter import Node
 
 from sitdoc.syntax.reader import Reader
 from sitdoc.syntax.sites import Role, Site
-from sitdoc.syntax.tree import code_children
+from sitdoc.syntax.tree import code_children, count_before
 
 _ALWAYS_PRIVATE = re.compile(r"initialize_(?:copy|dup|clone)|respond_to_missing\?")
-_START = attrgetter("start_byte")
 
 
 class Visibility:
@@ -51,13 +48,13 @@ class Visibility:
     def is_switched_off(self, site: Site) -> bool:
         """Tell whether `:stopdoc:` or `:enddoc:` is in force, which ends with its class."""
         switches = site.parent.captures["switch"] if site.parent else self._top_switches
-        index = bisect_left(switches, site.node.start_byte, key=_START)
+        index = count_before(switches, site.node.start_byte)
         return index > 0 and ":startdoc:" not in self.reader.text(switches[index - 1])
 
     def _section(self, site: Site) -> str:
         """Return the bare `private` or the like that a method stands under."""
         sections = site.parent.captures["section"] if site.parent else []
-        for index in reversed(range(bisect_left(sections, site.node.start_byte, key=_START))):
+        for index in reversed(range(count_before(sections, site.node.start_byte))):
             # One in a block, such as `class_methods do`, ends with that block.
             body = sections[index].parent
             if body and body.end_byte >= site.node.end_byte:

@@ -1,7 +1,6 @@
 """Rust's definitions."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -14,10 +13,9 @@ from sitdoc.syntax.comments import CommentReader
 from sitdoc.syntax.definition import Doc, Kind, Parameter, Signature, Skip, Slot
 from sitdoc.syntax.sites import Role, Site
 from sitdoc.syntax.source import Span
-from sitdoc.syntax.tree import code_children, extent
+from sitdoc.syntax.tree import code_children, extent, starting_in
 
 _MARKER = re.compile(rb"//[/!] ?")
-_START = attrgetter("start_byte")
 
 
 class RustReader(CommentReader):
@@ -72,8 +70,8 @@ class RustReader(CommentReader):
         )
 
     def doc(self, site: Site) -> Doc | None:
-        header = Span(self.anchor(site).start_byte, site.node.start_byte)
-        comments = self.comments_since_code(header.start) + self.comments_in(header)
+        prefix = self._prefix_span(site)
+        comments = self.comments_since_code(prefix.start) + self.comments_in(prefix)
         comments = [comment for comment in comments if comment.child_by_field_name("outer")]
         return self._doc_of(comments, self._attributes_of(site)) or self._doc_of(
             site.captures["inner_doc"], site.captures["inner_attribute"]
@@ -98,7 +96,7 @@ class RustReader(CommentReader):
     def _doc_of(self, comments: list[Node], attributes: list[Node]) -> Doc | None:
         """Join the pieces of a doc as rustdoc does, whichever way each is spelled."""
         lines: list[Span] = []
-        pieces = sorted([*comments, *filter(doc_value, attributes)], key=_START)
+        pieces = sorted([*comments, *filter(doc_value, attributes)], key=attrgetter("start_byte"))
         for piece in pieces:
             if piece.type == "line_comment":
                 lines += self.line_doc([piece], _MARKER).lines
@@ -108,13 +106,13 @@ class RustReader(CommentReader):
                 lines += self.source.lines(Span.of(doc_value(piece) or piece))
         if not pieces:
             return None
-        return self.read_doc(Span(pieces[0].start_byte, extent(pieces[-1]).end), lines)
+        return self.doc_from(Span(pieces[0].start_byte, extent(pieces[-1]).end), lines)
 
     def _attributes_of(self, site: Site) -> list[Node]:
-        attributes = self.captures["attribute"]
-        bounds = (self.anchor(site).start_byte, site.node.start_byte)
-        first, last = (bisect_left(attributes, offset, key=_START) for offset in bounds)
-        return attributes[first:last]
+        return starting_in(self.captures["attribute"], self._prefix_span(site))
+
+    def _prefix_span(self, site: Site) -> Span:
+        return Span(self.anchor(site).start_byte, site.node.start_byte)
 
     def _attribute_skip(self, site: Site | None) -> Skip | None:
         """Return what the attributes of a site say, or else of those around it, up to the file."""

@@ -27,8 +27,7 @@ class TypeScriptReader(EcmaScriptReader):
         return min(parse_patched(self.language.grammar, self.parsable()), tree, key=unread_bytes)
 
     def declared_parameters(self, site: Site) -> list[Node]:
-        lone = site.part("parameter")
-        nodes = [lone] if lone else code_children(site.part("parameters"))
+        nodes = super().declared_parameters(site)
         return [node for node in nodes if self.text(node.child_by_field_name("pattern")) != "this"]
 
     def parameters(self, site: Site) -> Iterator[Parameter]:
