@@ -154,6 +154,25 @@ REPAIRS = {
         +    """
              return a
     ''',
+    "sphinx_types_alone.py": '''
+         def f(new: int):
+             """Sum.
+
+        -    :type gone: int
+        +    :param new: New text.
+        +    :type new: int
+             """
+             print(new)
+    ''',
+    "psalm_types_alone.php": """
+         <?php
+         /**
+          * Sum.
+        - * @psalm-param int $gone
+        + * @param $new New text.
+          */
+         function f($new) { echo $new; }
+    """,
     "class.py": '''
          class Box:
              """A box.

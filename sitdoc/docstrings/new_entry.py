@@ -63,6 +63,11 @@ class Layout:
         return [entry for entry in self.doc.of(Part.PARAMETER) if entry.text]
 
     @property
+    def _models(self) -> Sequence[Entry]:
+        """The entries whose indentation a new one copies."""
+        return self._listed or self.doc.entries or self.doc.annexes
+
+    @property
     def _tag(self) -> str:
         main = (entry for entry in self._listed if not entry.is_keyword)
         found = next((_TAG.match(self.lines[entry.lines.start]) for entry in main), None)
@@ -70,14 +75,14 @@ class Layout:
 
     @property
     def _lead(self) -> str:
-        lead = _leading_space(self.lines[(self._listed or self.doc.entries)[0].lines.start])
+        lead = _leading_space(self.lines[self._models[0].lines.start])
         return lead or _STEP * (self.doc.convention == "google")
 
     @property
     def _hang(self) -> str:
         """How the doc indents an entry's further lines, unless it aligns them with the text."""
         lead = self._lead
-        for entry in self._listed or self.doc.entries:
+        for entry in self._models:
             space = _leading_space(self.lines[entry.lines[:2][-1]])
             if len(lead) < len(space) <= len(lead) + len(_STEP):
                 return space
