@@ -369,7 +369,8 @@ def test_a_checked_file_gets_no_new_complaint(tmp_path):
 
 @pytest.mark.parametrize("option", ["checkJs", "allowJs"])
 def test_callers_in_a_checked_project_may_still_leave_arguments_out(tmp_path, option):
-    (tmp_path / "tsconfig.json").write_text(f'{{"compilerOptions": {{"{option}": true}}}}')
+    options = f'{{"outDir": "./dist", "{option}": true}}'
+    (tmp_path / "tsconfig.json").write_text(f'{{"compilerOptions": {options}}}')
     (tmp_path / "src").mkdir()
     library, caller = tmp_path / "src" / "library.js", tmp_path / "caller.ts"
     caller.write_text('import { join } from "./src/library.js";\njoin([]);\n')

@@ -20,7 +20,8 @@ from sitdoc.syntax.tree import code_children
 
 _MAX_CALLEE_NODES = 7  # as in `a.b.c`
 _OMISSIBLE = ("assignment_pattern", "rest_pattern")
-_READS_JAVASCRIPT = re.compile(rb'^[^/\n]*"(checkJs|allowJs)"\s*:\s*true', re.MULTILINE)
+# Outside a string, a slash starts a comment.
+_READS_JAVASCRIPT = re.compile(rb'^(?:[^/"\n]|"[^"\n]*")*?"(check|allow)Js"\s*:\s*true', re.M)
 
 
 class JavaScriptReader(EcmaScriptReader):
