@@ -327,7 +327,15 @@ def test_only_public_definitions_are_documented_by_default(tmp_path):
 
 @pytest.mark.parametrize(
     ("handler", "raises"),
-    [("KeyError", ("ValueError",)), ("Exception", ()), ("", ()), ("(A, ValueError) as e", ())],
+    [
+        ("KeyError", ("ValueError",)),
+        ("Exception", ()),
+        ("", ()),
+        ("(A, ValueError) as e", ()),
+        ("(own.HTTPError, _Stop) as e", ("ValueError",)),
+        ("ERRORS", ()),
+        ("self.errors", ()),
+    ],
 )
 def test_an_exception_is_listed_only_if_it_escapes(tmp_path, handler, raises):
     (tmp_path / "a.py").write_text(

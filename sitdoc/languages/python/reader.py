@@ -22,6 +22,7 @@ _PUBLIC_SPECIAL = CONSTRUCTORS | {"__call__"}
 _NO_RESULT = re.compile(r"""['"]?(\w+\.)?(None|NoReturn|Never)['"]?""")
 _ITERATOR = re.compile(r"(?:\w+\.)*(?:Async)?(?:Iterator|Iterable|Generator)\[(.*)\]")
 _STUB_STATEMENT = re.compile(r"pass|\.\.\.|raise NotImplemented.*", re.DOTALL)
+_CLASS_NAME = re.compile(r"(?:\w*\.)*_*(?![A-Z\d_]{2,}$)[A-Z]\w*")
 _ABOUT_THE_FILE = re.compile(r"@generated|DO NOT EDIT|(?i:this (file|module))")
 # Decorators known to leave parameters and result as they are.
 _TRANSPARENT = re.compile(r"(.*\.)?(\w*method|\w*property|(lru_)?cache|final|override|setter)")
@@ -103,6 +104,9 @@ class PythonReader(Reader):
             caught = re.findall(r"[\w.]+", " ".join(map(self.text, code_children(clause)[:-1])))
             caught = caught[: caught.index("as")] if "as" in caught else caught
             handled = [getattr(builtins, name, None) for name in caught]
+            # A variable or an alias, such as `ERRORS` or `socket.error`, may stand for any of them.
+            if not all(_CLASS_NAME.fullmatch(name) for name in caught):
+                return True
             # Only among the built-in exceptions is it known which is a kind of which.
             if not (handled and isinstance(exception, type)) or any(
                 isinstance(kind, type) and issubclass(exception, kind) for kind in handled
