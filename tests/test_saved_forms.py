@@ -59,6 +59,15 @@ def test_code_gives_the_same_docs_however_it_is_saved(tmp_path, name):
         assert outcome(tmp_path / form / "app", name, save(SOURCES[name])) == clean, form
 
 
+@pytest.mark.parametrize("form", FORMS)
+def test_a_merge_conflict_is_named_however_it_is_saved(tmp_path, form):
+    code = "<<<<<<< ours\nlet a;\n=======\nlet b;\n>>>>>>> theirs\nfunction c() {}\n"
+    (tmp_path / "a.js").write_bytes(FORMS[form](code))
+    (result,) = annotate(tmp_path / "a.js")
+    assert "merge conflict" in str(result.error)
+    assert result.error.line == 1
+
+
 @pytest.mark.parametrize(
     ("declaration", "cause"),
     [

@@ -41,14 +41,14 @@ def _is_slip(short: str, long: str) -> bool:
 def renamed_since(earlier: ParsedFile, parsed: ParsedFile, function: Definition) -> dict[str, str]:
     """Return each old name's new one, if the function is otherwise what it was in `earlier`."""
     tokens, parameters = _tokens(parsed, function), function.signature.parameters
-    for old in earlier.definitions:
-        before = old.signature.parameters
-        if old.qualified_name != function.qualified_name or len(before) != len(parameters):
+    for namesake in earlier.named(function.qualified_name):
+        before = namesake.signature.parameters
+        if len(before) != len(parameters):
             continue
         names = {
             a.name: b.name for a, b in zip(before, parameters, strict=True) if a.name != b.name
         }
-        old_tokens = _tokens(earlier, old)
+        old_tokens = _tokens(earlier, namesake)
         if _same_but_for(names, old_tokens, tokens):
             # Any unused parameter could take the place of any other.
             return {old: new for old, new in names.items() if old_tokens.count(old) > 1}

@@ -1,7 +1,9 @@
 """From a file's bytes to its definitions, in the same way for every language."""
 
+import codecs
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,11 +15,11 @@ from sitdoc.syntax.language import Language
 from sitdoc.syntax.limits import check_bytes
 from sitdoc.syntax.reader import Reader
 from sitdoc.syntax.sites import Role, Site
-from sitdoc.syntax.source import Source, Span
+from sitdoc.syntax.source import Source, Span, with_plain_breaks
 from sitdoc.syntax.tree import errors
 
-_CONFLICT_START = re.compile(rb"^<{7}(?: |\r?$)", re.MULTILINE)
-_CONFLICT_END = re.compile(rb"^>{7}(?: |\r?$)", re.MULTILINE)
+_CONFLICT_START = re.compile(rb"^<{7}(?: |$)", re.MULTILINE)
+_CONFLICT_END = re.compile(rb"^>{7}(?: |$)", re.MULTILINE)
 _MINIFIED_LINE_BYTES = 500
 
 
@@ -40,6 +42,16 @@ class ParsedFile:
         """Return a definition and all those nested in it."""
         first, last = (bisect_left(self._starts, offset) for offset in outer.span)
         return self.definitions[first:last]
+
+    def named(self, qualified_name: str) -> list[Definition]:
+        return self._by_name.get(qualified_name, [])
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Definition]]:
+        by_name = defaultdict(list)
+        for definition in self.definitions:
+            by_name[definition.qualified_name].append(definition)
+        return by_name
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -65,9 +77,12 @@ def extract(path: Path, saved: bytes, language: Language) -> ParsedFile:
 
 def _refuse_non_code(saved: bytes) -> None:
     check_bytes(saved)
-    start = _CONFLICT_START.search(saved) if b"<<<<<<<" in saved else None
-    if start and _CONFLICT_END.search(saved, start.end()):
-        raise FileError("has merge conflict markers", saved.count(b"\n", 0, start.start()) + 1)
+    if b"<<<<<<<" not in saved:
+        return
+    plain = with_plain_breaks(saved.removeprefix(codecs.BOM_UTF8))
+    start = _CONFLICT_START.search(plain)
+    if start and _CONFLICT_END.search(plain, start.end()):
+        raise FileError("has merge conflict markers", plain.count(b"\n", 0, start.start()) + 1)
 
 
 def _define(reader: Reader, site: Site, unparsed: list[Span], file_skip: Skip | None) -> Definition:
