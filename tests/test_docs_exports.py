@@ -58,6 +58,10 @@ CASES = {
         },
         ["S", "S::new"],
     ),
+    "a template's manifest, which is not TOML": (
+        {"Cargo.toml": "[package]\nauthors = [{{authors}}]", "src/lib.rs": "pub struct S;"},
+        ["S"],
+    ),
     "exported macros": (
         {
             "src/lib.rs": "mod a;",

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from tree_sitter import Node
 
-from sitdoc.config import read_toml
 from sitdoc.pages.api import Item, Key, Module, key_of
 from sitdoc.pages.outlines.base import BaseOutliner, children, field
 from sitdoc.syntax.sites import Role, Site
 from sitdoc.syntax.source import Span
 from sitdoc.syntax.tree import code_children
+from sitdoc.tool_settings import tables_in, value_at
 
 _INNER_DOC = re.compile(r"//! ?|/\*!|\*/$")
 _PATH = re.compile(r"(?:\w+::)+\w+")
@@ -147,7 +147,6 @@ def _is_pub(node: Node) -> bool:
 
 @cache
 def _crate_name(project: Path) -> str:
-    manifest = read_toml(project / "Cargo.toml")
-    tables = (manifest.get("lib"), manifest.get("package"))
-    names = (table.get("name") for table in tables if isinstance(table, dict))
-    return str(next(filter(None, names), "crate")).replace("-", "_")
+    manifest = tables_in(project / "Cargo.toml")
+    name = value_at(manifest, "lib", "name") or value_at(manifest, "package", "name") or "crate"
+    return str(name).replace("-", "_")
