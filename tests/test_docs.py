@@ -138,6 +138,8 @@ def test_bad_input_is_explained(project):
     assert (result.returncode, ".sitdoc.json cannot be read" in result.stderr) == (2, True)
     result = sitdoc("docs", "--no-model", "--out", "shop/cart.py", cwd=project)
     assert (result.returncode, "is not a folder" in result.stderr) == (2, True)
+    result = run(project, "--min-confidence", "nan")
+    assert (result.returncode, "nan is not a number" in result.stderr) == (2, True)
 
 
 def test_settings_give_source_links_and_templates(project):

@@ -1,6 +1,5 @@
 """`sitdoc check`"""
 
-import math
 from dataclasses import dataclass, field
 from typing import Annotated
 
@@ -20,6 +19,7 @@ def check(
         typer.Option(
             min=0,
             max=100,
+            callback=options.refuse_nan,
             metavar="PERCENT",
             help="Allow missing docs down to this coverage. Out-of-date docs still fail.",
         ),
@@ -37,8 +37,6 @@ def check(
     from sitdoc import pipeline
     from sitdoc.pipeline.parallel import usable_cores
 
-    if fail_under is not None and math.isnan(fail_under):
-        raise typer.BadParameter("nan is not a percentage", param_hint="--fail-under")
     paths, selection = scope.scope_of(paths, since, staged, is_hook)
     settings = options.settings_for(paths, all=all, exclude=exclude)
     found = scope.files_for(paths, settings, selection, is_hook)

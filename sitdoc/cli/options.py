@@ -1,5 +1,6 @@
 """The options that commands share, and the settings and the model that they choose."""
 
+import math
 import os
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,6 +11,14 @@ from sitdoc.cli import console
 from sitdoc.config import Settings, load_settings
 from sitdoc.folders import cache_folder
 from sitdoc.summarize.request import Model
+
+
+def refuse_nan(value: float | None) -> float | None:
+    """NaN passes an option's `min` and `max`, since it is neither under nor over them."""
+    if value is not None and math.isnan(value):
+        raise typer.BadParameter("nan is not a number")
+    return value
+
 
 Paths = Annotated[
     list[Path] | None,
@@ -48,6 +57,7 @@ MinConfidence = Annotated[
     typer.Option(
         min=0,
         max=1,
+        callback=refuse_nan,
         help="Withhold drafts under this confidence. 0 also turns the fact checks off.",
         show_default="the model's own",
     ),
