@@ -17,7 +17,7 @@ from sitdoc.syntax.source import Span, with_plain_breaks
 
 Filter = Callable[[Definition], bool]
 # A definition's qualified name, and a digest of its text.
-_Print = tuple[str, bytes]
+_Fingerprint = tuple[str, bytes]
 
 
 class Selection:
@@ -127,30 +127,30 @@ class _History:
             staged = extract(path, index, parsed.language)
         except FileError as error:
             raise FileError(f"its staged version {error}", error.line) from error
-        is_new = {_print(staged, each): self._is_new(staged, each) for each in staged.definitions}
-        intact = {_print(parsed, each) for each in parsed.definitions}
+        is_new = {_fingerprint(staged, d): self._is_new(staged, d) for d in staged.definitions}
+        intact = {_fingerprint(parsed, each) for each in parsed.definitions}
         edited_again = {key[0] for key, new in is_new.items() if new and key not in intact}
-        return lambda each: is_new.get(_print(parsed, each), each.qualified_name in edited_again)
+        return lambda d: is_new.get(_fingerprint(parsed, d), d.qualified_name in edited_again)
 
     def _is_new(self, parsed: ParsedFile, definition: Definition) -> bool:
-        prints, unparsable = self._before
-        if _print(parsed, definition) in prints:
+        fingerprints, unparsable = self._before
+        if _fingerprint(parsed, definition) in fingerprints:
             return False
         # A broken file has no definitions to compare, so its text has to do.
         return _text(parsed, definition.span) not in unparsable.get(parsed.source.path, b"")
 
     @cached_property
-    def _before(self) -> tuple[set[_Print], dict[Path, bytes]]:
-        prints: set[_Print] = set()
+    def _before(self) -> tuple[set[_Fingerprint], dict[Path, bytes]]:
+        fingerprints: set[_Fingerprint] = set()
         unparsable = {}
         for path, blob in {(each.path, each.old) for each in self._differences if each.old}:
             saved = self._repository.read(blob)
             try:
                 old = extract(path, saved, language_of(path))
-                prints.update(_print(old, definition) for definition in old.definitions)
+                fingerprints.update(_fingerprint(old, definition) for definition in old.definitions)
             except FileError:
                 unparsable[path] = with_plain_breaks(saved)
-        return prints, unparsable
+        return fingerprints, unparsable
 
     def _is_touched_only(self, difference: Difference) -> bool:
         """Tell whether git lists a file only because its time or its line endings changed."""
@@ -161,7 +161,7 @@ class _History:
         return False
 
 
-def _print(parsed: ParsedFile, definition: Definition) -> _Print:
+def _fingerprint(parsed: ParsedFile, definition: Definition) -> _Fingerprint:
     # A doc that stands above its definition is part of it, so that deleting one is a change.
     doc = definition.doc.text if definition.doc else ""
     text = _text(parsed, definition.span) + with_plain_breaks(doc.encode(errors="replace"))
