@@ -377,10 +377,14 @@ def test_an_unknown_mode_fails_before_anything_is_installed(server):
     ]
 
 
-def test_the_action_pins_the_torch_that_the_tests_run_on():
+def test_every_file_names_the_torch_that_the_tests_run_on():
     setup = (ROOT / "scripts/setup.sh").read_text()
-    (pin,) = re.findall(r"torch==[\d.]+", (ROOT / "action/install.py").read_text())
-    assert f'"{pin}"' in setup
+    (tested,) = re.findall(r"torch==([\d.]+)", setup)
+    pinning = ["action/install.py", ".github/workflows/test.yml", "README.md", "docs/*.md"]
+    for pattern in pinning:
+        text = "".join(file.read_text("utf-8") for file in ROOT.glob(pattern))
+        assert set(re.findall(r"torch(?:==| )(\d+\.\d+\.\d+)", text)) == {tested}, pattern
+    assert f'"torch>={tested.rpartition(".")[0]}"' in (ROOT / "pyproject.toml").read_text()
     assert ACTION["inputs"]["torch-index"]["default"] in setup
 
 

@@ -73,6 +73,12 @@ def test_the_manifest_is_valid_and_names_every_suffix(repo):
     assert all(re.search(HOOKS["sitdoc"]["files"], name) for name in names)
 
 
+def test_the_manual_lists_the_suffixes_that_are_read():
+    manual = (ROOT / "docs/languages.md").read_text("utf-8")
+    cells = re.findall(r"^\| \w+ \| ((?:`\.\w+` )+)\|", manual, re.MULTILINE)
+    assert sorted("".join(cells).replace("`", "").split()) == sorted(SUFFIXES)
+
+
 def test_each_way_to_commit_covers_what_it_commits(repo):
     install(repo, HOOKS["sitdoc-check"])
     repo.stage("c.py", function("staged"))
