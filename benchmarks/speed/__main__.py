@@ -5,15 +5,12 @@ Needs the `dev` and `bench` extras. Packages, backbones and llama.cpp are fetche
 
 import argparse
 import platform
-import re
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 from benchmarks.processes import compile_sitdoc
 from benchmarks.speed import commands, hook, summaries
-from benchmarks.speed.bench import HEADING, Bench
+from benchmarks.speed.bench import HEADING, Bench, processor
 from sitdoc.pipeline.parallel import usable_cores
 
 PARTS = {
@@ -26,16 +23,6 @@ PARTS = {
     "eval": commands.evaluate,
     "train": commands.train,
 }
-
-
-def processor() -> str:
-    if sys.platform == "darwin":
-        command = ["sysctl", "-n", "machdep.cpu.brand_string"]
-        return subprocess.check_output(command, text=True).strip()
-    info = Path("/proc/cpuinfo").read_text()
-    name = re.search(r"model name\s*: (.*)", info)
-    units = sorted(set(re.findall(r"\b(?:avx2|avx512f|avx512_vnni|\w*bf16)\b", info)))
-    return f"{name[1] if name else platform.machine()} ({', '.join(units)})"
 
 
 def main() -> None:

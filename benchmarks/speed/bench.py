@@ -1,5 +1,9 @@
 """What the parts share: the options of a run, and the rows of its table."""
 
+import math
+import platform
+import re
+import subprocess
 import sys
 from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
@@ -53,11 +57,23 @@ class Bench:
     @property
     def dtype(self) -> str:
         """For the transformers peers. Nobody would choose bfloat16 where it is emulated."""
-        return "float32" if self.avx2 else "bfloat16"
+        return "bfloat16" if "bf16" in processor() and not self.avx2 else "float32"
+
+
+def processor() -> str:
+    """Name the CPU and, on Linux, the instructions that decide its speed."""
+    if sys.platform == "darwin":
+        command = ["sysctl", "-n", "machdep.cpu.brand_string"]
+        return subprocess.check_output(command, text=True).strip()
+    info = Path("/proc/cpuinfo").read_text()
+    name = re.search(r"model name\s*: (.*)", info)
+    units = sorted(set(re.findall(r"\b(?:avx2|avx512f|avx512_vnni|\w*bf16)\b", info)))
+    return f"{name[1] if name else platform.machine()} ({', '.join(units)})"
 
 
 def row(work: str, ours: Timing, peer: str = "", theirs: Timing | None = None) -> str:
-    ratio = f"{theirs.seconds / ours.seconds:.1f}x" if theirs else ""
+    # Rounded down, so that a ratio that falls short never shows the figure that it had to reach.
+    ratio = f"{math.floor(10 * theirs.seconds / ours.seconds) / 10}x" if theirs else ""
     return f"| {' | '.join([work, *_cells(ours), peer, *_cells(theirs), ratio])} |"
 
 

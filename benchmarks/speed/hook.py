@@ -30,13 +30,16 @@ def nothing_to_write(bench: Bench) -> Iterator[str]:
 
 def new_functions(bench: Bench) -> Iterator[str]:
     codes = [each.code for each in inputs.functions(bench.scratch) if not each.definition.scope]
+    # The peer reads only the start of a long function, so one drawn by chance is no fair test.
+    typical = [sorted(codes, key=len)[len(codes) // 2]]
     for model, count in product(bench.models, sorted({1, *bench.scaled(20)})):
+        added = typical if count == 1 else codes[:count]
         # Nothing is withheld, so that the run can be seen to have done its work.
         options = ("--no-cache", "--min-confidence", "0", *ready(model))
-        ours = partial(_commit, bench, codes[:count], *_hook(), *options)
+        ours = partial(_commit, bench, added, *_hook(), *options)
         if count == 1:
             script = (sys.executable, PEERS / "one_function.py", backbone(model), bench.dtype)
-            hook, peer = bench.in_turn(ours, partial(_commit, bench, codes[:1], *script))
+            hook, peer = bench.in_turn(ours, partial(_commit, bench, added, *script))
             work = f"A commit with one new function, `{model}`"
             yield row(work, hook, f"transformers, {bench.dtype}", peer)
         else:
