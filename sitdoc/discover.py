@@ -11,7 +11,7 @@ from sitdoc.folders import has_manifest, is_junction, repository_root
 from sitdoc.languages import is_source
 from sitdoc.patterns import Patterns
 
-IGNORED = "git ignores it"
+IGNORED = "an ignore file names it"
 
 _NEVER_OURS = frozenset(
     """.git .hg .svn .bzr .direnv .eggs .nox .tox .venv .pyenv .pants.d .ipynb_checkpoints

@@ -8,6 +8,7 @@ from sitdoc.results import Status
 from sitdoc.summarize.request import Draft, Part, Trust
 from sitdoc.summarize.sentence import first_sentence, in_voice
 from sitdoc.syntax.definition import Kind
+from sitdoc.syntax.excerpt import raw_excerpt
 from sitdoc.syntax.language import Voice
 from tests.support import StandIn, annotate
 
@@ -189,3 +190,8 @@ def test_a_generator_is_not_said_to_return_a_list(tmp_path):
     code = "def each(rows):\n    yield from rows\n"
     assert "promises a list" in run(tmp_path, StandIn("Return a list of rows."), code)[0].reason
     assert run(tmp_path, StandIn("Yield the list's rows."), code)[0].status is Status.WRITTEN
+
+
+def test_a_credential_at_the_cut_of_unparsable_code_is_hidden():
+    code = b"(" * 880 + b' password = "hunter2hunter2hunter2"'
+    assert "hunter" not in raw_excerpt(code).text

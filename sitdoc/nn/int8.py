@@ -1,6 +1,6 @@
 """Matrix products in 8-bit integers, which an x86 CPU does at least twice as fast as floats."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
@@ -18,9 +18,9 @@ _LEVELS = 126
 _PIECE_ROWS = 256
 
 
-def pieces(matrix: Tensor) -> tuple[Tensor, ...]:
+def pieces(matrix: Tensor) -> Sequence[Tensor]:
     """Cut a matrix into runs of rows, to be worked on within the processor's cache."""
-    return matrix.split(_PIECE_ROWS)
+    return torch.split(matrix, _PIECE_ROWS)
 
 
 class Int8Matrix:

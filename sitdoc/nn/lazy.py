@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 # Raise this when tokens or decoding change, so that cached drafts are not reused.
 _DECODING_VERSION = 3
-# From this many definitions on, integers repay their preparation.
+# From this many definitions at once, integers repay their preparation.
 _LONG_JOB = 16
 
 
@@ -23,7 +23,6 @@ class LazyModel:
         self._device = device
         self._notify = on_download
         self._writer: Writer | None = None
-        self._asked = 0
 
     @cached_property
     def identity(self) -> str:
@@ -43,16 +42,11 @@ class LazyModel:
     def draft(self, requests: Sequence[Request]) -> Iterator[tuple[int, list[Draft]]]:
         if not requests:
             return iter(())
-        was_long = self._is_long
-        self._asked += len(requests)
-        if not self._writer or self._is_long != was_long:
+        is_long = len(requests) >= _LONG_JOB
+        if not self._writer or (is_long and self._writer.model.is_faster_as_integers):
             self._writer = None  # two models must not be in memory at once
-            self._writer = self._load()
+            self._writer = self._load(is_long)
         return self._writer.draft(requests)
-
-    @property
-    def _is_long(self) -> bool:
-        return self._asked >= _LONG_JOB
 
     @cached_property
     def _checkpoint(self) -> Checkpoint:
@@ -62,13 +56,13 @@ class LazyModel:
     def _backbone_files(self) -> dict[str, Path]:
         return self._checkpoint.backbone_files(self._notify)
 
-    def _load(self) -> "Writer":
+    def _load(self, is_long: bool) -> "Writer":
         files = self._backbone_files
 
         from sitdoc.nn.decoding import Writer
         from sitdoc.nn.loading import Work, load_model
         from sitdoc.nn.tokens import Vocabulary
 
-        checkpoint, work = self._checkpoint, Work.LONG if self._is_long else Work.BRIEF
+        checkpoint, work = self._checkpoint, Work.LONG if is_long else Work.BRIEF
         model = load_model(checkpoint.config, files, checkpoint.weights, self._device, work)
         return Writer(model.eval(), Vocabulary(files["tokenizer.json"]))

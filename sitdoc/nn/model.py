@@ -9,6 +9,7 @@ from torch.nn import functional
 from sitdoc.nn.batching import Run, Tokens, source_batch
 from sitdoc.nn.checkpoint import Config
 from sitdoc.nn.confidence import ConfidenceHead
+from sitdoc.nn.devices import has_fast_integers
 from sitdoc.nn.int8 import Int8Matrix
 from sitdoc.nn.layers import Norm, PlainLayer, Shape, SiSAN, Step, frozen
 from sitdoc.nn.memory import Memory
@@ -39,6 +40,10 @@ class SiT(nn.Module):
     @property
     def device(self) -> torch.device:
         return self.embedding.device
+
+    @property
+    def is_faster_as_integers(self) -> bool:
+        return has_fast_integers(self.device) and not self.integer_logits
 
     def encode(self, batch: Sequence[Encoded], room: int, space: Tensor | None = None) -> Memory:
         """Read the code once, and return what every layer of the decoder attends to.

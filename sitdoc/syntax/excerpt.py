@@ -62,10 +62,10 @@ def excerpt(parsed: ParsedFile, definition: Definition) -> Excerpt:
 
 def raw_excerpt(code: bytes) -> Excerpt:
     """Return the start of code that cannot be parsed, and so has no graphs."""
-    head = code[:_BUDGET]
+    head = code[: _BUDGET * 10]  # more than is shown, or the cut could split a credential
     for start, end in reversed(credential_spans(head, Span(0, len(head)))):
         head = head[:start] + head[end:]
-    return Excerpt(head.decode(errors="ignore"), Views())
+    return Excerpt(head[:_BUDGET].decode(errors="ignore"), Views())
 
 
 def _lines(parsed: ParsedFile, definition: Definition) -> list[_Line]:
