@@ -18,12 +18,13 @@ _MAX_HINT = 100
 
 
 def traversal(row: Row) -> str:
-    """Return the SBT of Hu and others (2018), with its leaves left bare to save tokens."""
+    """Return the SBT of Hu and others (2018). To save tokens, leaves are bare and types a word."""
 
     def visit(node) -> str:
         if not node.named_children:
             return node.text.decode(errors="ignore")
-        return f"({node.type} {' '.join(map(visit, node.named_children))} ){node.type}"
+        label = node.type.partition("_")[0]
+        return f"({label} {' '.join(map(visit, node.named_children))} ){label}"
 
     language = language_named(row.language)
     wrapped = (each % row.request.code.text for each in language.surroundings)
